@@ -1,0 +1,3 @@
+from plainly.commands import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Parallel and levelled corpora: reading, filtering, preparing and downloading."""

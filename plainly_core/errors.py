@@ -1,0 +1,28 @@
+"""Errors that a user can mend, as opposed to bugs."""
+
+import importlib
+from os import PathLike
+from types import ModuleType
+
+
+class PlainlyError(Exception):
+    """Something that the user can put right. The message says what was wrong and what to do."""
+
+
+class InputError(PlainlyError, ValueError):
+    """A fault in a file, with its place."""
+
+    def __init__(self, path: str | PathLike[str], cause: str, line: int | None = None) -> None:
+        name = "standard input" if str(path) == "-" else str(path)
+        super().__init__(f"{name}, line {line}: {cause}" if line else f"{name}: {cause}")
+
+
+def require(module: str, *, extra: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise PlainlyError(
+            f"this needs {error.name}, which is not installed. "
+            f"In plainly's checkout, run: pip install '.[{extra}]'"
+        ) from error

@@ -1,0 +1,1 @@
+"""SARI and the descriptive statistics of Kriz et al. 2019."""

@@ -1,0 +1,47 @@
+"""Finding where sentences end."""
+
+import re
+from collections.abc import Iterator
+
+# Titles stand before a name, so a capital after them proves nothing.
+_TITLES = "Mr Mrs Ms Messrs Dr Prof Rev Fr St Mt Ft Gen Col Maj Capt Lt Sgt Sen Rep Gov Hon Pres vs v cf e.g i.e"
+# These can also end a sentence, but not when a number follows.
+_BEFORE_NUMBERS = (
+    "no nos fig figs art sec ch vol p pp para approx ca c b d ext tel ref est "
+    "jan feb mar apr jun jul aug sep sept oct nov dec"
+)
+# After an initial or a word such as "U.S.", only a typical first word shows that a new sentence has begun.
+_OPENERS = "The A An It He She They We You I This That These Those There If But However In When Please Do"
+_NEVER_FINAL = frozenset(_TITLES.split())
+_NOT_BEFORE_DIGIT = frozenset(_BEFORE_NUMBERS.split())
+_TYPICAL_FIRST = frozenset(_OPENERS.split())
+_INITIALS = re.compile(r"(?:[A-Za-z]\.)*[A-Za-z]|Ph\.D|Inc|Ltd|Co|Corp|Jr|Sr|al|etc")
+_BREAK = re.compile(r"(?<!\S)(\S*[.!?…])[\"'”’)\]*_]*(\s+)(?=[\"'“‘(\[*_`]*(\w+)(\.?))")
+
+
+def _ends_sentence(last: str, following: str, following_stop: str) -> bool:
+    if not (following[0].isupper() or following[0].isdigit()):
+        return False
+    if not last.endswith("."):
+        return True
+    stem = last[:-1].lstrip("\"'“‘([")
+    if stem in _NEVER_FINAL or (following[0].isdigit() and stem.lower() in _NOT_BEFORE_DIGIT):
+        return False
+    if _INITIALS.fullmatch(stem):
+        return following in _TYPICAL_FIRST and not following_stop
+    return True
+
+
+def sentence_spans(paragraph: str) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each sentence. Only white space lies between and around them."""
+    start = len(paragraph) - len(paragraph.lstrip())
+    for match in _BREAK.finditer(paragraph):
+        if _ends_sentence(match[1], match[3], match[4]):
+            yield start, match.start(2)
+            start = match.end(2)
+    if paragraph[start:].strip():
+        yield start, len(paragraph.rstrip())
+
+
+def split_sentences(paragraph: str) -> list[str]:
+    return [paragraph[start:end] for start, end in sentence_spans(paragraph)]

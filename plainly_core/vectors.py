@@ -1,0 +1,74 @@
+"""Reading word vectors: GloVe and word2vec text, word2vec binary, or those of an installed spaCy model."""
+
+import codecs
+from collections.abc import Container, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from plainly_core.corpora.entities import load_spacy
+from plainly_core.errors import InputError
+from plainly_core.textio import StrPath, open_bytes
+
+Vectors = dict[str, np.ndarray]
+
+
+def _iter_text(path: StrPath) -> Iterator[tuple[str, np.ndarray]]:
+    size = 0
+    # Read as bytes: published files hold "words" with broken UTF-8, control characters and spaces.
+    with open_bytes(path) as stream:
+        for number, line in enumerate(stream, 1):
+            fields = line.removeprefix(codecs.BOM_UTF8).split()
+            if number == 1 and len(fields) == 2 and all(field.isdigit() for field in fields):
+                size = int(fields[1])
+            elif fields:
+                size = size or len(fields) - 1
+                try:
+                    vector = np.array(fields[-size:], dtype=np.float32)
+                except ValueError:
+                    vector = np.array([np.nan])
+                if not 0 < size < len(fields) or not np.isfinite(vector).all():
+                    raise InputError(path, f"expected a word and {size or 'some'} numbers", number)
+                yield b" ".join(fields[:-size]).decode(errors="replace"), vector
+
+
+def _iter_binary(path: StrPath) -> Iterator[tuple[str, np.ndarray]]:
+    with open_bytes(path) as stream:
+        header = stream.readline().split()
+        if len(header) != 2 or not all(field.isdigit() for field in header):
+            raise InputError(path, "a binary word2vec file starts with its number of words and their size", 1)
+        count, size = map(int, header)
+        for position in range(count):
+            word = bytearray()
+            while (byte := stream.read(1)) not in (b" ", b""):
+                word += byte
+            data = stream.read(4 * size)
+            if len(data) < 4 * size:
+                raise InputError(path, f"cut short after {position} of {count} words")
+            yield word.strip().decode(errors="replace"), np.frombuffer(data, dtype="<f4")
+
+
+def _iter_spacy(name: str) -> Iterator[tuple[str, np.ndarray]]:
+    vocab = load_spacy(name).vocab
+    for key, row in vocab.vectors.key2row.items():
+        yield vocab.strings[key], vocab.vectors.data[row]
+
+
+def iter_vectors(path: StrPath) -> Iterator[tuple[str, np.ndarray]]:
+    """Yield words and vectors in the file's order. A name with `.bin` is binary; `spacy:NAME` is a model."""
+    if str(path).startswith("spacy:"):
+        return _iter_spacy(str(path).removeprefix("spacy:"))
+    return _iter_binary(path) if ".bin" in Path(path).suffixes else _iter_text(path)
+
+
+def read_vectors(path: StrPath, wanted: Container[str]) -> Vectors:
+    """The vectors of the wanted words. A lower-case word missing from the file takes its first cased form's."""
+    vectors: Vectors = {}
+    for word, vector in iter_vectors(path):
+        if word in wanted:
+            vectors[word] = vector
+        if word.lower() in wanted:
+            vectors.setdefault(word.lower(), vector)
+    if not vectors:
+        raise InputError(path, "holds a vector for none of the words needed")
+    return vectors
