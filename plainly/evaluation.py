@@ -40,7 +40,9 @@ def evaluate(
         "unchanged": statistics.unchanged_share(sources, outputs),
     }
     if candidates:
-        row["oracle"] = sari.oracle([sari.statistics(*item) for item in zip(sources, candidates, references, strict=True)])
+        row["oracle"] = sari.oracle(
+            [sari.statistics(*item) for item in zip(sources, candidates, references, strict=True)]
+        )
         if (distance := statistics.candidate_distance(candidates)) is not None:
             row["edit"] = distance
     return row

@@ -23,6 +23,5 @@ def require(module: str, *, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
         raise PlainlyError(
-            f"this needs {error.name}, which is not installed. "
-            f"In plainly's checkout, run: pip install '.[{extra}]'"
+            f"this needs {error.name}, which is not installed. In plainly's checkout, run: pip install '.[{extra}]'"
         ) from error

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def content_words(sentences: Iterable[Sequence[str]]) -> list[str]:
     inside: Counter[str] = Counter()
     for sentence in sentences:
         anywhere.update(sentence)
-        inside.update(token for before, token in zip(sentence, sentence[1:], strict=False) if before not in '.!?"')
+        inside.update(token for before, token in pairwise(sentence) if before not in '.!?"')
     return [
         word
         for word, _ in anywhere.most_common()
@@ -63,9 +64,7 @@ def has_subwords(vocabulary: Iterable[str]) -> bool:
     return any(symbol.endswith("@@") or symbol.startswith("▁") for symbol in vocabulary)
 
 
-def vocabulary_log_weights(
-    vocabulary: Sequence[str], complexities: Mapping[str, float], alpha: float
-) -> np.ndarray:
+def vocabulary_log_weights(vocabulary: Sequence[str], complexities: Mapping[str, float], alpha: float) -> np.ndarray:
     """Algorithm 2, lines 3 to 9, as logarithms to add to the logits. The softmax does the normalising."""
     if has_subwords(vocabulary):
         raise PlainlyError(

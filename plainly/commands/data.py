@@ -28,9 +28,24 @@ def register(commands: Subparsers) -> None:
         add(f"--{split}", nargs="+", metavar="F", help="a file of sources, and optionally a file of targets")
     add("--articles", metavar="DIR", help="Newsela or OneStopEnglish articles, to be sorted by level")
     add("-o", "--output", type=Path, required=True, metavar="DIR")
-    add("--filter", action="store_true", help="leave out training pairs that are unchanged, unlike or add facts")
-    add("--max-length", type=at_least(1), default=85, metavar="N", help="in tokens, for training (default: 85)")
-    add("--spacy-model", default="en_core_web_sm", metavar="NAME", help="finds entities (default: %(default)s)")
+    add(
+        "--filter",
+        action="store_true",
+        help="leave out training pairs that are unchanged, unlike or add facts",
+    )
+    add(
+        "--max-length",
+        type=at_least(1),
+        default=85,
+        metavar="N",
+        help="in tokens, for training (default: 85)",
+    )
+    add(
+        "--spacy-model",
+        default="en_core_web_sm",
+        metavar="NAME",
+        help="finds entities (default: %(default)s)",
+    )
     add("--keep-entities", action="store_true", help="leave names and numbers in place; needs no spaCy")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--subwords", type=at_least(0), default=0, metavar="N", help="learn N subword merges (default: none)")

@@ -71,7 +71,10 @@ def _evaluate(args: argparse.Namespace) -> None:
     print_table(
         ["System", *(wanted[key].format(args.sari) for key in keys)],
         [
-            [name if names.count(name) == 1 else row["system"], *(f"{row[k]:.2f}" if k in row else "–" for k in keys)]
+            [
+                name if names.count(name) == 1 else row["system"],
+                *(f"{row[k]:.2f}" if k in row else "–" for k in keys),
+            ]
             for name, row in zip(names, rows, strict=True)
         ],
     )

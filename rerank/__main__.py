@@ -1,0 +1,3 @@
+from rerank.commands import main
+
+raise SystemExit(main())

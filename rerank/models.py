@@ -1,0 +1,91 @@
+"""The folder of trained scorers, and the defaults for whatever it lacks."""
+
+import json
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from plainly_core.errors import InputError
+from plainly_core.language_models.neural import NeuralModel
+from plainly_core.language_models.ngram import NgramModel, train_ngram_model
+from plainly_core.sentences import split_sentences
+from plainly_core.storage import Format
+from plainly_core.textio import StrPath, iter_lines, parse_object, read_lines, write_lines
+from rerank.encoders import Encoder, ParagraphVectors, SentenceEncoder
+
+if TYPE_CHECKING:
+    from plainly_core.complexity.cnn import SentenceComplexity
+
+logger = logging.getLogger(__name__)
+
+_FORMAT = Format("plainly-scorers", 1)
+_MANIFEST = "scorers.json"
+_FLUENCY = ("fluency.klm", "fluency.arpa")
+_ADEQUACY = "adequacy.safetensors"
+SIMPLICITY = "simplicity.safetensors"
+
+
+class Models:
+    """Each model is loaded when it is first needed."""
+
+    def __init__(self, folder: StrPath | None = None) -> None:
+        self._folder = None if folder is None else Path(folder)
+        if self._folder is None:
+            return
+        names = (*_FLUENCY, _ADEQUACY, SIMPLICITY)
+        if not any((self._folder / name).is_file() for name in names):
+            raise InputError(self._folder, f"expected a folder from `plainly-rerank train`, with {' or '.join(names)}")
+        if (manifest := self._folder / _MANIFEST).exists():
+            _FORMAT.check(parse_object("\n".join(read_lines(manifest)), manifest), manifest)
+
+    def _find(self, *names: str) -> Path | None:
+        if self._folder is None:
+            return None
+        found = next((self._folder / name for name in names if (self._folder / name).is_file()), None)
+        if found is None:
+            logger.warning("%s has no %s, so the default model takes its place", self._folder, names[0])
+        return found
+
+    @cached_property
+    def language_model(self) -> NgramModel | NeuralModel:
+        path = self._find(*_FLUENCY)
+        return NgramModel(path) if path else NeuralModel()
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        path = self._find(_ADEQUACY)
+        return ParagraphVectors.load(path) if path else SentenceEncoder()
+
+    @cached_property
+    def complexity(self) -> "SentenceComplexity":
+        from plainly_core.complexity.cnn import SentenceComplexity
+
+        return SentenceComplexity.load(self._find(SIMPLICITY))
+
+
+@dataclass(frozen=True)
+class _Sentences:
+    """The sentences of text files, read afresh each time so that a large corpus need not fit in memory."""
+
+    paths: Sequence[StrPath]
+
+    def __iter__(self) -> Iterator[str]:
+        return (sentence for path in self.paths for line in iter_lines(path) for sentence in split_sentences(line))
+
+
+def train_text_models(paths: Sequence[StrPath], folder: Path, *, seed: int = 1) -> None:
+    """Train the models of fluency and adequacy on plain text, with a sentence or a paragraph on each line."""
+    for path in paths:
+        if not any(True for _ in _Sentences([path])):
+            raise InputError(path, "holds no text")
+    logger.info("training the 5-gram language model")
+    train_ngram_model(_Sentences(paths), folder / _FLUENCY[0])
+    logger.info("training Paragraph Vectors")
+    ParagraphVectors.train(_Sentences(paths), seed=seed).save(folder / _ADEQUACY)
+
+
+def write_manifest(folder: Path) -> None:
+    write_lines(folder / _MANIFEST, [json.dumps(_FORMAT.header())])

@@ -1,0 +1,145 @@
+"""Cluster a source's candidates, score them, and choose one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from plainly_core.errors import PlainlyError
+from plainly_core.records import Candidate
+from plainly_core.textio import StrPath
+from plainly_core.tokens import words
+from rerank.clustering import cluster
+from rerank.models import Models
+from rerank.scorers import Scorer, built_in_scorers
+from rerank.weights import resolve_weights
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """`candidates` are best first, with those that clustering pruned last.
+
+    `text` is the first one's, or the source if no candidate has any text.
+    """
+
+    source: str
+    text: str
+    candidates: tuple[Candidate, ...]
+
+
+def normalise(scores: np.ndarray) -> np.ndarray:
+    """Scale each column to 0..1 within one source's candidates. A constant column becomes 0."""
+    spread = np.ptp(scores, axis=0)
+    # Rounding error between equal scores must not be stretched into a preference.
+    varies = spread > 1e-6 * np.abs(scores).max(axis=0)
+    return np.divide(scores - scores.min(axis=0), spread, out=np.zeros_like(scores), where=varies)
+
+
+def _distinct(candidates: Iterable[Candidate | str]) -> list[Candidate]:
+    """Drop empty candidates, and of those with the same text keep the best-scored, in the first one's place."""
+    kept: dict[str, Candidate] = {}
+    for item in candidates:
+        given = Candidate(item) if isinstance(item, str) else item
+        text = " ".join(given.text.split())
+        old = kept.get(text)
+        if text and (old is None or (given.score is not None and (old.score is None or given.score > old.score))):
+            kept[text] = Candidate(text, given.score, given.scores)
+    return list(kept.values())
+
+
+class Reranker:
+    """Chooses among candidates by a weighted sum of scores. Models load when they are first needed.
+
+    `weights` is "fa", "fas", "name=value,...", a file from `plainly-rerank tune`, or a mapping. A name is that of a
+    built-in scorer, one in `scorers`, "model" for the generator's score, or a key of the candidates' own `scores`.
+    `models` is a folder from `plainly-rerank train`. `clusters` of 0 turns clustering off.
+    """
+
+    def __init__(
+        self,
+        weights: StrPath | Mapping[str, float] = "fas",
+        *,
+        models: StrPath | None = None,
+        clusters: int = 20,
+        scorers: Mapping[str, Scorer] | None = None,
+        seed: int = 1,
+    ) -> None:
+        if clusters < 0:
+            raise PlainlyError(f"clusters must be 0 or more, not {clusters}")
+        self._weights = {name: weight for name, weight in resolve_weights(weights).items() if weight}
+        self._models = Models(models)
+        self._scorers = {**built_in_scorers(self._models), **(scorers or {})}
+        self._clusters = clusters
+        self._seed = seed
+
+    def rerank(
+        self,
+        source: str,
+        candidates: Iterable[Candidate | str],
+        *,
+        length: int | None = None,
+        score_pruned: bool = False,
+    ) -> Ranking:
+        """Rank one source's candidates.
+
+        With `length`, those nearest to that many words come first (section 5.2). `score_pruned` also gives scores to
+        the candidates that clustering pruned; it never changes the choice.
+        """
+        running, pruned = self._contenders(source, candidates)
+        if not running:
+            return Ranking(source, source, ())
+        totals = self._features(running) @ np.array(list(self._weights.values()))  # Equation 2
+        gaps = [0 if length is None else abs(len(words(candidate.text)) - length) for candidate in running]
+        # The sort is stable, so a tie goes to the generator's earlier candidate.
+        order = sorted(range(len(running)), key=lambda index: (gaps[index], -round(totals[index], 9)))
+        ranked = [replace(running[index], total=float(totals[index])) for index in order]
+        return Ranking(source, ranked[0].text, (*ranked, *(self._score(source, pruned) if score_pruned else pruned)))
+
+    def _contenders(
+        self, source: str, candidates: Iterable[Candidate | str]
+    ) -> tuple[list[Candidate], list[Candidate]]:
+        """The candidates still in the running, scored and in the generator's order; and the others."""
+        pool = self._cluster(_distinct(candidates) if source.strip() else [])
+        return self._score(source, [c for c in pool if not c.pruned]), [c for c in pool if c.pruned]
+
+    def _cluster(self, pool: list[Candidate]) -> list[Candidate]:
+        if not self._clusters:
+            return pool
+        if len(pool) <= self._clusters:
+            return [replace(candidate, cluster=number) for number, candidate in enumerate(pool)]
+        vectors = self._models.encoder.encode([candidate.text for candidate in pool])
+        labels, nearest = cluster(vectors, self._clusters, seed=self._seed)
+        return [replace(c, cluster=labels[row], pruned=row not in nearest) for row, c in enumerate(pool)]
+
+    def _score(self, source: str, pool: Sequence[Candidate]) -> list[Candidate]:
+        if not pool:
+            return []
+        columns = {name: self._column(name, source, pool) for name in self._weights}
+        return [
+            replace(
+                candidate,
+                scores={**candidate.scores, **{name: column[row] for name, column in columns.items()}},
+            )
+            for row, candidate in enumerate(pool)
+        ]
+
+    def _column(self, name: str, source: str, pool: Sequence[Candidate]) -> list[float]:
+        if name in self._scorers:
+            values = np.asarray(self._scorers[name](source, [candidate.text for candidate in pool]), dtype=float)
+            if values.shape != (len(pool),) or not np.isfinite(values).all():
+                raise PlainlyError(f"the scorer {name!r} must return one finite number for each candidate")
+            return values.tolist()
+        given = [c.score if name == "model" else c.scores.get(name) for c in pool]
+        if None in given:
+            raise PlainlyError(
+                f"a weight is given for {name!r}, but not every candidate of {source[:40]!r} has such a score. "
+                f"The scorers are {', '.join(self._scorers)}, and model where the list has scores"
+            )
+        return [value for value in given if value is not None]
+
+    def _features(self, scored: Sequence[Candidate]) -> np.ndarray:
+        """(candidates, weights): each score from 0 to 1, with 1 the best."""
+        signs = [
+            1.0 if name not in self._scorers or self._scorers[name].higher_is_better else -1.0 for name in self._weights
+        ]
+        return normalise(np.array([[c.scores[name] for name in self._weights] for c in scored]) * signs)
