@@ -59,3 +59,15 @@ def forbid_foreign_placeholders(generator: Any, dictionary: Any, source_dictiona
         return search_step(step, lprobs, scores, tokens, rows)
 
     generator._generate, generator.search.step = generate_with_bias, step_with_bias
+
+
+def mend_ngram_blocking(generator: Any) -> None:
+    """Without its CUDA extension, fairseq 0.12.3 takes the padding for the latest tokens, and so blocks nothing."""
+
+    def without_padding(_: Any, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
+        tokens, *others, step = inputs
+        return tokens[:, : step + 1], *others, step
+
+    blocker = generator.repeat_ngram_blocker
+    if blocker is not None and not blocker.use_extension:
+        blocker.register_forward_pre_hook(without_padding)

@@ -11,7 +11,7 @@ from fairseq.tasks.translation import TranslationConfig, TranslationTask
 
 from fairseq_plugins.command import exit_on_bad_input
 from fairseq_plugins.embeddings import load_pretrained
-from fairseq_plugins.search import SiblingSearch, forbid_foreign_placeholders
+from fairseq_plugins.search import SiblingSearch, forbid_foreign_placeholders, mend_ngram_blocking
 from plainly_core.errors import PlainlyError
 
 
@@ -57,4 +57,5 @@ class SimplificationTask(TranslationTask):
         if penalty:
             generator.search = SiblingSearch(self.target_dictionary, penalty, accumulate=self.cfg.sibling_accumulate)
         forbid_foreign_placeholders(generator, self.target_dictionary, self.source_dictionary)
+        mend_ngram_blocking(generator)
         return generator

@@ -39,3 +39,16 @@ def load_pretrained(name: str, model_class: str, **options: Any) -> tuple[Any, A
         transformers.logging.set_verbosity(verbosity)
         if bars:
             transformers.logging.enable_progress_bar()
+
+
+def choose_device(name: str = "auto") -> str:
+    """A torch device that exists here. "auto" is the GPU if there is one."""
+    import torch
+
+    if name == "auto":
+        return "cuda" if torch.cuda.is_available() else "cpu"
+    try:
+        torch.zeros(1, device=name)
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise PlainlyError(f"the device {name!r} is not available here; try cpu") from error
+    return name

@@ -54,3 +54,9 @@ def syllables(word: str) -> int:
         return sum(map(syllables, parts))
     silent_e = bool(re.search(r"[^aeiouyl]e$", word))
     return max(1, len(re.findall(r"[aeiouy]+", word)) - silent_e)
+
+
+def starts_with_vowel_sound(phrase: str) -> bool:
+    """Whether it takes "an": true of "hour" and false of "unit"."""
+    word = re.split(r"[\s-]", phrase.lower())[0]
+    return (_pronunciations().get(word) or word.upper())[:1] in tuple("AEIOU")

@@ -1,6 +1,5 @@
 """The weights of the complexity-weighted loss (Algorithm 2), and the file that they come from."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +15,6 @@ from plainly_core.tokens import group_pieces
 
 HARDEST = 4.0
 _FORMAT = Format("plainly-weights", 1)
-_VERSION_LINE = re.compile(r"#\s*plainly-weights\s+version\s+(\d+)")
 
 
 def content_words(sentences: Iterable[Sequence[str]]) -> list[str]:
@@ -38,15 +36,15 @@ def content_words(sentences: Iterable[Sequence[str]]) -> list[str]:
 
 def write_complexities(path: StrPath, complexities: Mapping[str, float]) -> None:
     rows = [f"{word}\t{complexity:.3f}" for word, complexity in complexities.items()]
-    write_lines(path, [f"# {_FORMAT.name} version {_FORMAT.version}", *rows])
+    write_lines(path, [_FORMAT.comment(), *rows])
 
 
 def read_complexities(path: StrPath) -> dict[str, float]:
     """Read a weights file. One without a version line is version 1."""
     complexities: dict[str, float] = {}
     for number, line in enumerate(iter_lines(path), 1):
-        if number == 1 and (version := _VERSION_LINE.match(line)):
-            _FORMAT.check({"format": _FORMAT.name, "version": int(version[1])}, path, number)
+        if number == 1:
+            _FORMAT.check_comment(line, path)
         fields = line.split()
         if not fields or line.startswith("#"):
             continue

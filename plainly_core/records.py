@@ -21,6 +21,7 @@ class Candidate:
     cluster: int | None = None
     pruned: bool = False  # another candidate stands for its cluster
     total: float | None = None  # Equation 2
+    rejected: tuple[str, ...] = ()  # the meaning guards' reasons
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Record:
 
 def candidate_fields(candidate: Candidate) -> dict[str, Any]:
     """A candidate as JSON, without the fields that are not set."""
-    return {name: value for name, value in vars(candidate).items() if value is not None and value != {}}
+    return {name: value for name, value in vars(candidate).items() if value not in (None, {}, ())}
 
 
 def dump_record(record: Record, **more: Any) -> str:
@@ -71,7 +72,9 @@ def parse_record(line: str, path: StrPath, number: int) -> Record:
             raise InputError(path, f'a candidate\'s "score" must be a finite number, not {score!r}', number)
         if not isinstance(scores, dict) or not all(map(is_number, scores.values())):
             raise InputError(path, 'a candidate\'s "scores" must map names to finite numbers', number)
-        candidates.append(Candidate(fields["text"], score, scores, pruned=fields.get("pruned") is True))
+        candidates.append(
+            Candidate(fields["text"], score, scores, pruned=bool(fields.get("pruned") or fields.get("rejected")))
+        )
     return Record(row["source"], tuple(candidates), row.get("id"))
 
 

@@ -1,6 +1,7 @@
 """Stored models: arrays and JSON in one safetensors file, with a format name and a version."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -35,6 +36,15 @@ class Format:
                 f"version {self.version}. Upgrade plainly",
                 line,
             )
+
+    def comment(self) -> str:
+        """The first line of a text file in this format."""
+        return f"# {self.name} version {self.version}"
+
+    def check_comment(self, first_line: str, path: StrPath) -> None:
+        """A file that a user wrote without that line is version 1."""
+        if found := re.match(rf"#\s*{self.name}\s+version\s+(\d+)", first_line):
+            self.check({"format": self.name, "version": int(found[1])}, path, 1)
 
     def save(self, path: StrPath, arrays: Mapping[str, np.ndarray], fields: Mapping[str, Any]) -> None:
         from safetensors.numpy import save

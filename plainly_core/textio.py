@@ -6,6 +6,7 @@ import io
 import json
 import math
 import os
+import re
 import shutil
 import sys
 import unicodedata
@@ -18,6 +19,7 @@ from typing import IO, Any, TextIO
 from plainly_core.errors import InputError
 
 StrPath = str | os.PathLike[str]
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 @contextmanager
@@ -80,10 +82,19 @@ def read_aligned(paths: Sequence[StrPath]) -> list[list[str]]:
 
 
 def iter_rows(path: StrPath) -> Generator[tuple[int, list[str]], None, None]:
-    """Yield the line number and the cells of each non-empty row of a tab-separated file, which has no quoting."""
+    """Yield the line number and the cells of each non-empty row of a tab-separated file.
+
+    Corpora use no quoting, and their sentences often open with a quote. So a cell is unquoted only when a spreadsheet
+    has plainly quoted it: its inner quotes are doubled, or every cell of the first row is quoted.
+    """
+    all_quoted = None
     for number, line in enumerate(iter_lines(path), 1):
         if line.strip():
-            yield number, [cell.strip() for cell in line.split("\t")]
+            cells = [cell.strip() for cell in line.split("\t")]
+            if all_quoted is None:
+                all_quoted = all(map(_QUOTED.fullmatch, cells))
+            quoted = [(all_quoted or '""' in cell) and _QUOTED.fullmatch(cell) for cell in cells]
+            yield number, [q[1].replace('""', '"') if q else cell for cell, q in zip(cells, quoted, strict=True)]
 
 
 def parse_number(text: str, path: StrPath, line: int) -> float:

@@ -183,7 +183,7 @@ FORMATS = (*PARSERS, "plain")
 
 def detect_format(lines: Sequence[str]) -> str:
     first = next((line.strip() for line in lines if line.strip()), "")
-    if first == "{" or re.match(r'\[?\s*\{\s*"', first):
+    if first in ("{", "[") or re.match(r'\[?\s*\{\s*"', first):
         return "sockeye" if '"translation' in first and '"candidates"' not in first else "jsonl"
     if _MOSES_ROW.match(first):
         return "moses"

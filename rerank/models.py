@@ -15,6 +15,7 @@ from plainly_core.sentences import split_sentences
 from plainly_core.storage import Format
 from plainly_core.textio import StrPath, iter_lines, parse_object, read_lines, write_lines
 from rerank.encoders import Encoder, ParagraphVectors, SentenceEncoder
+from rerank.entailment import Entailment
 
 if TYPE_CHECKING:
     from plainly_core.complexity.cnn import SentenceComplexity
@@ -58,6 +59,10 @@ class Models:
     def encoder(self) -> Encoder:
         path = self._find(_ADEQUACY)
         return ParagraphVectors.load(path) if path else SentenceEncoder()
+
+    @cached_property
+    def entailment(self) -> Entailment:
+        return Entailment()
 
     @cached_property
     def complexity(self) -> "SentenceComplexity":

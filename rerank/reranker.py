@@ -10,6 +10,8 @@ from plainly_core.records import Candidate
 from plainly_core.textio import StrPath
 from plainly_core.tokens import words
 from rerank.clustering import cluster
+from rerank.entailment import check_finalists
+from rerank.guards import LEVELS, lost_terms, violations
 from rerank.models import Models
 from rerank.scorers import Scorer, built_in_scorers
 from rerank.weights import resolve_weights
@@ -17,9 +19,9 @@ from rerank.weights import resolve_weights
 
 @dataclass(frozen=True)
 class Ranking:
-    """`candidates` are best first, with those that clustering pruned last.
+    """`candidates` are best first, then those that clustering pruned or a guard rejected.
 
-    `text` is the first one's, or the source if no candidate has any text.
+    `text` is the best one's, or the source if none is left.
     """
 
     source: str
@@ -52,7 +54,8 @@ class Reranker:
 
     `weights` is "fa", "fas", "name=value,...", a file from `plainly-rerank tune`, or a mapping. A name is that of a
     built-in scorer, one in `scorers`, "model" for the generator's score, or a key of the candidates' own `scores`.
-    `models` is a folder from `plainly-rerank train`. `clusters` of 0 turns clustering off.
+    `models` is a folder from `plainly-rerank train`. `clusters` of 0 turns clustering off. `guards` is "light",
+    "medium" or "strong" to reject candidates that change the meaning. No candidate may lose a term in `keep`.
     """
 
     def __init__(
@@ -62,14 +65,20 @@ class Reranker:
         models: StrPath | None = None,
         clusters: int = 20,
         scorers: Mapping[str, Scorer] | None = None,
+        guards: str | None = None,
+        keep: Iterable[str] = (),
         seed: int = 1,
     ) -> None:
+        if guards not in (None, *LEVELS):
+            raise PlainlyError(f"the levels are {', '.join(LEVELS)}, not {guards!r}")
         if clusters < 0:
             raise PlainlyError(f"clusters must be 0 or more, not {clusters}")
         self._weights = {name: weight for name, weight in resolve_weights(weights).items() if weight}
         self._models = Models(models)
         self._scorers = {**built_in_scorers(self._models), **(scorers or {})}
         self._clusters = clusters
+        self._guards = guards
+        self._keep = [keep] if isinstance(keep, str) else list(keep)
         self._seed = seed
 
     def rerank(
@@ -79,28 +88,43 @@ class Reranker:
         *,
         length: int | None = None,
         score_pruned: bool = False,
+        finalists: int = 1,
     ) -> Ranking:
         """Rank one source's candidates.
 
         With `length`, those nearest to that many words come first (section 5.2). `score_pruned` also gives scores to
-        the candidates that clustering pruned; it never changes the choice.
+        the candidates that are out of the running; it never changes the choice. With guards, the entailment model
+        works down the ranking until `finalists` have passed, and those then have an "entailment" score.
         """
         running, pruned = self._contenders(source, candidates)
+        if score_pruned:
+            pruned = self._score(source, pruned)
         if not running:
-            return Ranking(source, source, ())
+            return Ranking(source, source, tuple(pruned))
         totals = self._features(running) @ np.array(list(self._weights.values()))  # Equation 2
         gaps = [0 if length is None else abs(len(words(candidate.text)) - length) for candidate in running]
         # The sort is stable, so a tie goes to the generator's earlier candidate.
         order = sorted(range(len(running)), key=lambda index: (gaps[index], -round(totals[index], 9)))
         ranked = [replace(running[index], total=float(totals[index])) for index in order]
-        return Ranking(source, ranked[0].text, (*ranked, *(self._score(source, pruned) if score_pruned else pruned)))
+        if self._guards:
+            ranked = check_finalists(source, ranked, self._models.entailment, self._guards, finalists)
+        return Ranking(source, source if ranked[0].rejected else ranked[0].text, (*ranked, *pruned))
 
     def _contenders(
         self, source: str, candidates: Iterable[Candidate | str]
     ) -> tuple[list[Candidate], list[Candidate]]:
         """The candidates still in the running, scored and in the generator's order; and the others."""
-        pool = self._cluster(_distinct(candidates) if source.strip() else [])
-        return self._score(source, [c for c in pool if not c.pruned]), [c for c in pool if c.pruned]
+        judged = [replace(c, rejected=self._faults(source, c.text)) for c in _distinct(candidates) if source.strip()]
+        # Guards come first, or a rejected candidate could stand for a cluster of good ones.
+        pool = self._cluster([c for c in judged if not c.rejected])
+        others = [c for c in pool if c.pruned] + [c for c in judged if c.rejected]
+        return self._score(source, [c for c in pool if not c.pruned]), others
+
+    def _faults(self, source: str, text: str) -> tuple[str, ...]:
+        return (
+            *lost_terms(source, text, self._keep),
+            *(violations(source, text, self._guards) if self._guards else ()),
+        )
 
     def _cluster(self, pool: list[Candidate]) -> list[Candidate]:
         if not self._clusters:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from plainly_core.metrics.sari import Sari
 from plainly_core.tokens import tokens
 from rerank.models import Models
 
@@ -33,6 +34,12 @@ def _change(source: str, candidates: Sequence[str]) -> list[float]:
     return [Levenshtein.normalized_distance(tokens(source.lower()), tokens(text.lower())) for text in candidates]
 
 
+def _consensus(source: str, candidates: Sequence[str]) -> list[float]:
+    """SARI with the candidates themselves as references: an edit that many make is seldom a slip."""
+    sari = Sari()
+    return sari.value(sari.statistics(source, candidates, candidates)).tolist()
+
+
 def built_in_scorers(models: Models) -> dict[str, Scorer]:
     def fluency(_: str, candidates: Sequence[str]) -> list[float]:
         """Log-perplexity for each token. A total log-probability would reward mere shortness."""
@@ -51,4 +58,5 @@ def built_in_scorers(models: Models) -> dict[str, Scorer]:
         "adequacy": _BuiltIn(adequacy, higher_is_better=True),
         "simplicity": _BuiltIn(simplicity, higher_is_better=False),
         "change": _BuiltIn(_change, higher_is_better=True),
+        "consensus": _BuiltIn(_consensus, higher_is_better=True),
     }

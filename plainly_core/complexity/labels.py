@@ -1,5 +1,6 @@
 """Complexity labels: read from ratings, or derived from text at several levels."""
 
+import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from plainly_core.loss_weights import HARDEST
 from plainly_core.sentences import split_sentences
 from plainly_core.textio import StrPath, iter_lines, iter_rows, parse_number
 from plainly_core.tokens import words
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Rated = list[tuple[str, float]]
@@ -64,7 +67,9 @@ def read_ratings(path: StrPath) -> Rated:
         ratings = [cell for cell in cells[1:] if cell]
         if not ratings or not cells[0]:
             raise InputError(path, "expected text, a tab, and a rating", number)
-        if position > 0 or not all(cell[0].isalpha() for cell in ratings):
+        if position == 0 and all(cell[0].isalpha() for cell in ratings):
+            logger.info("%s: taking line %d for a header", path, number)
+        else:
             rated.append((cells[0], fmean(parse_number(cell, path, number) for cell in ratings)))
     if not rated:
         raise InputError(path, "holds no ratings")

@@ -9,14 +9,16 @@ from statistics import fmean
 import numpy as np
 
 from plainly_core.complexity.labels import Agreement, Rated, agreement, baseline, columns, split
-from plainly_core.lexicon import syllables, zipf
+from plainly_core.lexicon import is_content_word, syllables, zipf
 from plainly_core.loss_weights import HARDEST
 from plainly_core.storage import BUNDLED_MODELS, Format
 from plainly_core.textio import StrPath
+from plainly_core.tokens import words as split_into_words
 from plainly_core.vectors import Vectors, read_vectors
 
 _FORMAT = Format("plainly-word-complexity", 1)
 _STORED_WORDS = 100_000
+_HARD = 1.2
 
 
 def _features(words: Sequence[str]) -> np.ndarray:
@@ -53,6 +55,18 @@ class WordComplexity:
 @cache
 def _bundled() -> WordComplexity:
     return WordComplexity.load(BUNDLED_MODELS / "word-complexity.safetensors")
+
+
+def rate_common_words(sentence: str) -> dict[str, float]:
+    """The bundled model's ratings of a sentence's content words. Capitalised ones may be names, and are left out."""
+    common = [word for word in split_into_words(sentence) if word.islower() and is_content_word(word)]
+    return dict(zip(common, _bundled()(common).tolist(), strict=True))
+
+
+def hard_words(sentence: str) -> list[str]:
+    """The words worth steering away from, the hardest first."""
+    ratings = rate_common_words(sentence)
+    return sorted((word for word in ratings if ratings[word] >= _HARD), key=lambda word: -ratings[word])
 
 
 def _fit(train: Rated, valid: Rated, vectors: Vectors) -> WordComplexity:

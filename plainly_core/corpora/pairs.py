@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from plainly_core.errors import InputError, PlainlyError
+from plainly_core.tables import two_columns
 from plainly_core.textio import StrPath, iter_rows, read_aligned
 from plainly_core.tokens import untokenize
 
@@ -33,22 +34,9 @@ def read_line_aligned(source: StrPath, target: StrPath) -> list[Pair]:
 
 def read_tsv(path: StrPath) -> Iterator[Pair]:
     """Two columns, complex then simple; or any columns under a header that names those two."""
-    columns, width = (0, 1), 2
-    for position, (number, cells) in enumerate(iter_rows(path)):
-        names = [cell.lower() for cell in cells] if position == 0 else []
-        source = [names.index(name) for name in _SOURCE_COLUMNS if name in names]
-        target = [names.index(name) for name in _TARGET_COLUMNS if name in names]
-        if source and target:
-            columns, width = (source[0], target[0]), len(cells)
-        elif len(cells) < width or any(cells[width:]):
-            raise InputError(
-                path,
-                f"expected {width} tab-separated columns, found {len(cells)}. Give complex<TAB>simple rows, "
-                'a header with "complex" and "simple" columns, or two line-aligned files',
-                number,
-            )
-        else:
-            yield _pair(cells[columns[0]], cells[columns[1]])
+    hint = 'Give complex<TAB>simple rows, a header with "complex" and "simple" columns, or two line-aligned files'
+    for _, source, target in two_columns(iter_rows(path), path, _SOURCE_COLUMNS, _TARGET_COLUMNS, hint):
+        yield _pair(source, target)
 
 
 def read_wikilarge(folder: StrPath) -> dict[str, list[Pair]]:

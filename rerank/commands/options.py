@@ -9,6 +9,7 @@ from plainly_core.command import at_least
 from plainly_core.errors import PlainlyError
 from plainly_core.records import Record
 from rerank.formats import FORMATS
+from rerank.guards import LEVELS
 from rerank.reading import read_nbest
 from rerank.reranker import Reranker
 from rerank.scorers import Scorer
@@ -25,6 +26,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--detokenize", action="store_true", help="join Moses tokens into ordinary text")
     add("--models", metavar="DIR", help="from `plainly-rerank train` (default: pretrained models)")
     add("--clusters", type=at_least(0), default=20, metavar="K", help="0 turns clustering off (default: 20)")
+    add("--guards", choices=["off", *LEVELS], default="off", help="reject candidates that change the meaning")
+    add("--keep", action="append", default=[], metavar="TERM", help="reject candidates that lose this term")
     add("--scorer", action="append", default=[], metavar="NAME=MODULE:OBJECT", help="add a scorer of your own")
     add("--seed", type=at_least(0), default=1, metavar="N")
 
@@ -59,4 +62,13 @@ def _import_scorer(spec: str) -> tuple[str, Scorer]:
 
 def build_reranker(args: argparse.Namespace, weights: str | Mapping[str, float]) -> Reranker:
     scorers = dict(map(_import_scorer, args.scorer))
-    return Reranker(weights, models=args.models, clusters=args.clusters, scorers=scorers, seed=args.seed)
+    guards = None if args.guards == "off" else args.guards
+    return Reranker(
+        weights,
+        models=args.models,
+        clusters=args.clusters,
+        scorers=scorers,
+        guards=guards,
+        keep=args.keep,
+        seed=args.seed,
+    )

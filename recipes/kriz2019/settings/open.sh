@@ -26,11 +26,11 @@ SCORER_DATA=(--text "${text[@]}" --vectors "$VECTORS"
 # Subwords and tied embeddings learn to copy far sooner than the paper's whole words.
 PREPROCESS=(--joined-dictionary)
 TRAIN=(--share-all-embeddings --encoder-embed-dim 256 --decoder-embed-dim 256 --dropout 0.1
-    --max-tokens 3000 --save-interval-updates 500 --keep-interval-updates 1)
+    --max-tokens 1000 --save-interval-updates 500 --keep-interval-updates 1)
 # One model is trained, then continued once with each loss for the same number of updates.
-SHARED_START=(--max-update 3500 --lr 0.002)
-FINAL=(--max-update 700 --lr 0.0005)
+SHARED_START=(--max-update 6000 --lr 0.002)
+FINAL=(--max-update 400 --lr 0.0005)
 KEEP_CHECKPOINT=last
 
 DECODE_BATCH=8
-TUNING_SENTENCES=500
+TUNING_SENTENCES=200

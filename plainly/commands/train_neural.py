@@ -1,0 +1,66 @@
+"""`plainly train neural`."""
+
+import argparse
+import hashlib
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from plainly_core.command import Subparsers, add_command, at_least, progress
+
+if TYPE_CHECKING:
+    from plainly_core.corpora.pairs import Pair
+
+
+def register(models: Subparsers) -> None:
+    add = add_command(models, "neural", _train).add_argument
+    add("--train", nargs="+", required=True, metavar="F", help="pairs, in any layout that `data prepare` reads")
+    add("--valid", nargs="+", metavar="F", help="pairs that choose the best epoch (default: 2%% of --train)")
+    add("-o", "--output", type=Path, required=True, metavar="DIR", help="run the command again to resume")
+    add("--filter", choices=["full", "rules", "none"], default="full", help="full is the rules, then entailment")
+    add("--backbone", default="facebook/bart-base", metavar="NAME", help="a BART model on the hub, or its folder")
+    add("--entailment-model", metavar="NAME", help="on the hub, or its folder")
+    add("--complexity-alpha", type=at_least(0, float), default=2.0, metavar="A", help="0 is plain cross-entropy")
+    add("--rank", type=at_least(1), default=32, metavar="N", help="of the adapter (default: %(default)s)")
+    add("--epochs", type=at_least(1), default=3, metavar="N", help="default: %(default)s")
+    add("--batch-size", type=at_least(1), default=16, metavar="N", help="in pairs (default: %(default)s)")
+    add("--learning-rate", type=at_least(0, float), default=5e-4, metavar="R", help="default: %(default)s")
+    add("--device", default="auto", help="cpu, cuda, cuda:1 and so on (default: a GPU if there is one)")
+    add("--seed", type=at_least(0), default=1, metavar="N")
+
+
+def _filtered(args: argparse.Namespace, device: str) -> list["Pair"]:
+    """The pairs to train on. They are kept in the folder, to be read and so that resuming need not filter again."""
+    from plainly.neural.pairs import filter_by_entailment, filter_by_rules
+    from plainly_core.corpora.filtering import select_pairs
+    from plainly_core.corpora.pairs import read_corpus, read_tsv
+    from plainly_core.textio import write_lines
+    from plainly_core.tokens import plain_typography
+    from rerank.entailment import DEFAULT_MODEL, Entailment
+
+    pairs = read_corpus(args.train)["train"]
+    key = hashlib.sha256(repr((args.filter, args.entailment_model, pairs)).encode()).hexdigest()
+    path = args.output / f"pairs-{key[:8]}.tsv"
+    if not path.exists():
+        pairs = select_pairs(pairs, None) if args.filter == "none" else filter_by_rules(pairs)
+        if args.filter == "full":
+            pairs = filter_by_entailment(pairs, Entailment(args.entailment_model or DEFAULT_MODEL, device=device))
+        rows = [f"{plain_typography(pair.source)}\t{plain_typography(pair.target or '')}" for pair in pairs]
+        write_lines(path, ["complex\tsimple", *rows])
+    return list(read_tsv(path))
+
+
+def _train(args: argparse.Namespace) -> None:
+    """Train an adapter for `plainly simplify --model` on complex-simple pairs."""
+    from plainly.neural.training import Settings, train_adapter
+    from plainly_core.corpora.pairs import read_corpus
+    from plainly_core.hub import choose_device
+
+    device = choose_device(args.device)
+    valid = [pair for pair in read_corpus(args.valid)["train"] if pair.source and pair.target] if args.valid else None
+    # The adapter records its backbone, and must find it again from any folder.
+    backbone = str(Path(args.backbone).resolve()) if Path(args.backbone).is_dir() else args.backbone
+    settings = Settings(
+        backbone, args.complexity_alpha, args.rank, args.epochs, args.batch_size, args.learning_rate, args.seed
+    )
+    loss = train_adapter(_filtered(args, device), valid, args.output, settings, device=device, track=progress)
+    print(f"{args.output}: validation loss {loss:.4f}")

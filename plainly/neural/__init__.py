@@ -1,0 +1,1 @@
+"""The neural engine: a pretrained encoder-decoder with a small adapter, and the search that runs it."""

@@ -1,0 +1,49 @@
+"""Controls: four properties of a rewrite, measured on training pairs and asked for when decoding."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from statistics import fmean
+
+import numpy as np
+
+from plainly_core.complexity.word import rate_common_words
+from plainly_core.sentences import split_sentences
+from plainly_core.tokens import words
+
+# The range of each control, and the steps that it is cut into. Stored adapters depend on these.
+_RANGES = np.array([(0.4, 1.6), (0.0, 0.64), (0.5, 1.3), (0.0, 2.0)])
+_STEPS = 8
+FEATURES = len(_RANGES) * _STEPS
+
+
+@dataclass(frozen=True)
+class Controls:
+    length: float  # the rewrite's characters over the source's
+    rewriting: float  # the share of the rewrite's words that are new or moved
+    difficulty: float  # the mean complexity of its content words over the source's
+    splits: float  # sentences gained
+
+
+def _difficulty(text: str) -> float:
+    # The constant steadies the ratio for sentences of very easy words.
+    return 0.3 + fmean(rate_common_words(text).values() or [0.0])
+
+
+def measure(source: str, target: str) -> Controls:
+    from rapidfuzz.distance import LCSseq
+
+    before, after = words(source.lower()), words(target.lower())
+    return Controls(
+        length=len(target) / max(len(source), 1),
+        rewriting=1 - LCSseq.similarity(before, after) / max(len(after), 1),
+        difficulty=_difficulty(target) / _difficulty(source),
+        splits=len(split_sentences(target)) - len(split_sentences(source)),
+    )
+
+
+def features(settings: Sequence[Controls]) -> np.ndarray:
+    """(settings, FEATURES). Each control fills its steps like a thermometer, so near values share what is learned."""
+    values = np.array([astuple(controls) for controls in settings])
+    filled = _STEPS * (values - _RANGES[:, 0]) / (_RANGES[:, 1] - _RANGES[:, 0])
+    steps = np.clip(filled[:, :, None] - np.arange(_STEPS), 0.0, 1.0) - 0.5
+    return steps.reshape(len(settings), FEATURES).astype(np.float32)

@@ -1,0 +1,39 @@
+"""Choosing the pairs that an adapter learns from. Clean pairs matter more than many."""
+
+import logging
+import re
+from collections.abc import Sequence
+
+from plainly_core.corpora.filtering import PairFilter, select_pairs
+from plainly_core.corpora.pairs import Pair
+from plainly_core.sentences import split_sentences
+from rerank.entailment import Entailment
+
+logger = logging.getLogger(__name__)
+
+# A pretrained model can learn from freer rewrites than an LSTM that must first learn to copy.
+RULE = PairFilter(length_ratio=(0.4, 1.6), min_overlap=0.35)
+# Splits mined from edit histories often leave the second half without a subject.
+_FRAGMENT = re.compile(r"(?:Which|Who|Whose|Where|And|Or|Is|Was|Are|Were|Has|Had|Including)\b|\w{3,}(?:ed|ing) [^,]*$")
+_FINISHED = re.compile(r"[.!?][\"'”’)]*$")
+
+
+def _well_formed(target: str) -> bool:
+    later = split_sentences(target)[1:]
+    return not target[0].islower() and bool(_FINISHED.search(target)) and not any(map(_FRAGMENT.match, later))
+
+
+def filter_by_rules(pairs: Sequence[Pair]) -> list[Pair]:
+    selected = select_pairs(pairs, RULE)
+    kept = [pair for pair in selected if _well_formed(pair.target or "")]
+    logger.info("left out %d more whose target is not whole sentences", len(selected) - len(kept))
+    return kept
+
+
+def filter_by_entailment(pairs: Sequence[Pair], model: Entailment) -> list[Pair]:
+    """Keep the pairs whose target says nothing that the source does not."""
+    logger.info("checking %d pairs for entailment", len(pairs))
+    support = model.probabilities([(pair.source, pair.target or "") for pair in pairs])
+    kept = [pair for pair, probability in zip(pairs, support, strict=True) if probability >= 0.5]
+    logger.info("left out %d more whose target is not entailed by its source", len(pairs) - len(kept))
+    return kept

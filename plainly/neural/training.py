@@ -1,0 +1,157 @@
+"""Training an adapter with the complexity-weighted loss."""
+
+import hashlib
+import logging
+import math
+import pickle
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from plainly.neural.adapter import Adapter, load_backbone
+from plainly.neural.batches import Example, batch_order, collate, make_examples
+from plainly_core.corpora.pairs import Pair
+from plainly_core.errors import InputError, PlainlyError
+from plainly_core.storage import Format
+from plainly_core.textio import replacing
+
+logger = logging.getLogger(__name__)
+
+_FORMAT = Format("plainly-training-state", 1)
+_STATE = "training-state.pt"
+_SECONDS_BETWEEN_SAVES = 120
+_SMOOTHING = 0.1
+
+
+@dataclass(frozen=True)
+class Settings:
+    backbone: str
+    alpha: float
+    rank: int
+    epochs: int
+    batch_size: int
+    learning_rate: float
+    seed: int
+
+
+def losses(model: Any, adapter: Adapter, batch: Example) -> tuple[Tensor, Tensor]:
+    """The weighted, label-smoothed loss and the plain cross-entropy, each summed over the batch's tokens."""
+    padding = model.config.pad_token_id
+    # BART was pretrained to read two tokens before it writes the first word.
+    opening = batch.target.new_tensor([model.config.decoder_start_token_id, model.config.bos_token_id])
+    previous = torch.cat([opening.expand(len(batch.target), 2), batch.target[:, :-1]], dim=1)
+    inputs = model.get_decoder().embed_tokens(previous) + adapter.embed_controls(batch.controls).unsqueeze(1)
+    mask = batch.source.ne(padding)
+    logits = model(batch.source, attention_mask=mask, decoder_inputs_embeds=inputs, use_cache=False).logits
+    log_probs = logits[:, 1:].log_softmax(dim=2, dtype=torch.float32)  # (batch, length, vocabulary)
+    surprise = -log_probs.gather(2, batch.target.unsqueeze(2)).squeeze(2)
+    smoothed = (1 - _SMOOTHING) * surprise - _SMOOTHING * log_probs.mean(dim=2)
+    return (smoothed * batch.weights).sum(), (surprise * batch.target.ne(padding)).sum()
+
+
+class _Run:
+    """Everything that changes during training. Saving and restoring it makes a resumed run equal an unbroken one."""
+
+    def __init__(self, model: Any, adapter: Adapter, settings: Settings, device: str) -> None:
+        self.model, self.adapter, self.settings, self.device = model.to(device), adapter.to(device), settings, device
+        self.optimizer = torch.optim.AdamW(adapter.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+        self.step, self.best = 0, math.inf
+        adapter.attach(model)
+
+    def _losses(self, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
+        half = self.device.startswith("cuda") and torch.cuda.is_bf16_supported()
+        with torch.autocast("cuda", torch.bfloat16, enabled=half):
+            return losses(self.model, self.adapter, collate(examples, self.model.config.pad_token_id, self.device))
+
+    def update(self, examples: Sequence[Example], steps: int) -> None:
+        self.step += 1
+        torch.manual_seed(self.settings.seed * 1_000_003 + self.step)  # dropout must not depend on where a run began
+        share = min(self.step / math.ceil(0.05 * steps), 1 - (self.step - 1) / steps)
+        self.optimizer.param_groups[0]["lr"] = self.settings.learning_rate * share
+        self.model.train()
+        self.optimizer.zero_grad()
+        (self._losses(examples)[0] / sum(len(example.target) for example in examples)).backward()
+        torch.nn.utils.clip_grad_norm_(self.adapter.parameters(), 1.0)
+        self.optimizer.step()
+
+    @torch.no_grad()
+    def validate(self, examples: Sequence[Example]) -> float:
+        """Cross-entropy for each token, unweighted so that runs with different alphas can be compared."""
+        self.model.eval()
+        batches = batch_order(examples, self.settings.batch_size, 0)
+        total = sum(self._losses([examples[index] for index in batch])[1].item() for batch in batches)
+        return total / sum(len(example.target) for example in examples)
+
+    def save(self, path: Path, key: str) -> None:
+        parts = {"adapter": self.adapter.state_dict(), "optimizer": self.optimizer.state_dict()}
+        with replacing(path) as temporary:
+            torch.save({**_FORMAT.header(), "key": key, "step": self.step, "best": self.best, **parts}, temporary)
+
+    def restore(self, path: Path, key: str) -> None:
+        try:
+            state = torch.load(path, map_location=self.device, weights_only=True)
+        except (RuntimeError, EOFError, OSError, pickle.UnpicklingError) as error:
+            raise InputError(path, "is damaged; delete it to start training afresh") from error
+        _FORMAT.check(state, path)
+        if state["key"] != key:
+            raise InputError(path, "is from a run with other pairs or settings; delete it, or choose another folder")
+        self.adapter.load_state_dict(state["adapter"])
+        self.optimizer.load_state_dict(state["optimizer"])
+        self.step, self.best = state["step"], state["best"]
+        logger.info("resuming after step %d", self.step)
+
+
+def _hold_out(pairs: Sequence[Pair], seed: int) -> tuple[list[Pair], list[Pair]]:
+    """Keep 2% of the sources, at most 1,000, for validation. A source may have several targets."""
+    sources = sorted({pair.source for pair in pairs})
+    count = min(1000, math.ceil(len(sources) / 50))
+    held = {sources[index] for index in np.random.RandomState(seed).permutation(len(sources))[:count]}
+    return [pair for pair in pairs if pair.source not in held], [pair for pair in pairs if pair.source in held]
+
+
+def train_adapter(
+    pairs: Sequence[Pair],
+    valid_pairs: Sequence[Pair] | None,
+    folder: Path,
+    settings: Settings,
+    *,
+    device: str = "cpu",
+    track: Callable[[Sequence[list[int]], str], Iterable[list[int]]] = lambda batches, _: batches,
+) -> float:
+    """Train, or resume, and keep in `folder` the epoch with the best validation loss, which is returned."""
+    if valid_pairs is None:
+        pairs, valid_pairs = _hold_out(pairs, settings.seed)
+    tokenizer, model = load_backbone(settings.backbone)
+    train, valid = (make_examples(part, tokenizer, settings.alpha) if part else [] for part in (pairs, valid_pairs))
+    if not train or not valid:
+        raise PlainlyError(f"too few pairs are left: {len(train)} for training and {len(valid)} for validation")
+    torch.manual_seed(settings.seed)
+    run = _Run(model, Adapter.create(settings.backbone, model, settings.rank), settings, device)
+    key = hashlib.sha256(repr((settings, pairs, valid_pairs)).encode()).hexdigest()
+    if (folder / _STATE).exists():
+        run.restore(folder / _STATE, key)
+    per_epoch, saved = math.ceil(len(train) / settings.batch_size), time.monotonic()
+    logger.info("training on %d pairs, on %s: %d steps an epoch", len(train), device, per_epoch)
+    for epoch in range(run.step // per_epoch + 1, settings.epochs + 1):
+        batches = batch_order(train, settings.batch_size, settings.seed + epoch)[run.step % per_epoch :]
+        for batch in track(batches, f"epoch {epoch} of {settings.epochs}"):
+            run.update([train[index] for index in batch], per_epoch * settings.epochs)
+            # An epoch's last step is saved below, once it has been validated.
+            if time.monotonic() - saved > _SECONDS_BETWEEN_SAVES and run.step % per_epoch:
+                run.save(folder / _STATE, key)
+                saved = time.monotonic()
+        loss = run.validate(valid)
+        logger.info("epoch %d of %d: validation loss %.4f", epoch, settings.epochs, loss)
+        if not math.isfinite(loss):
+            raise PlainlyError("training diverged; try a lower --learning-rate")
+        if loss < run.best:
+            run.best = loss
+            run.adapter.save(folder, training={**asdict(settings), "pairs": len(train), "epoch": epoch, "loss": loss})
+        run.save(folder / _STATE, key)
+    return run.best

@@ -1,0 +1,63 @@
+"""Whether one sentence follows from another, by a small pretrained model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from plainly_core.errors import PlainlyError
+from plainly_core.hub import load_pretrained
+from plainly_core.records import Candidate
+
+DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+# The least probability that the source entails the candidate (it adds nothing), and the reverse (it loses nothing).
+_THRESHOLDS = {"light": (0.9, 0.9), "medium": (0.9, 0.1), "strong": (0.5, 0.0)}
+
+
+class Entailment:
+    def __init__(self, name: str = DEFAULT_MODEL, *, device: str = "cpu") -> None:
+        self._tokenizer, model = load_pretrained(name, "AutoModelForSequenceClassification")
+        labels = {label.lower(): int(index) for index, label in model.config.id2label.items()}
+        if "entailment" not in labels:
+            raise PlainlyError(f'{name} is not an entailment model: it has no "entailment" label')
+        self._model, self._label = model.to(device), labels["entailment"]
+        self._batch = 16 if device == "cpu" else 256
+
+    def probabilities(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """For each pair, the probability that the first sentence entails the second."""
+        import torch
+
+        results = [0.0] * len(pairs)
+        order = sorted(range(len(pairs)), key=lambda index: len(pairs[index][0]) + len(pairs[index][1]))
+        for start in range(0, len(order), self._batch):
+            rows = order[start : start + self._batch]
+            premises, hypotheses = ([pairs[row][side] for row in rows] for side in (0, 1))
+            batch = self._tokenizer(
+                premises, hypotheses, padding=True, truncation=True, max_length=512, return_tensors="pt"
+            )
+            with torch.inference_mode():
+                found = self._model(**batch.to(self._model.device)).logits.softmax(dim=1)[:, self._label]
+            for row, probability in zip(rows, found.tolist(), strict=True):
+                results[row] = probability
+        return results
+
+
+def _check(source: str, candidate: Candidate, model: Entailment, level: str) -> Candidate:
+    if candidate.text == source:
+        return replace(candidate, scores={**candidate.scores, "entailment": 1.0})
+    least, least_reverse = _THRESHOLDS[level]
+    forward, reverse = model.probabilities([(source, candidate.text), (candidate.text, source)])
+    reasons: tuple[str, ...] = ("does not follow from the source",) if forward < least else ()
+    reasons += ("leaves out too much",) if reverse < least_reverse else ()
+    scores = {**candidate.scores, "entailment": forward, "reverse_entailment": reverse}
+    return replace(candidate, scores=scores, rejected=reasons)
+
+
+def check_finalists(
+    source: str, ranked: Sequence[Candidate], model: Entailment, level: str, wanted: int
+) -> list[Candidate]:
+    """Check candidates from the best down until `wanted` have passed. Those that fail move to the end."""
+    passed: list[Candidate] = []
+    failed: list[Candidate] = []
+    for candidate in ranked:
+        checked = _check(source, candidate, model, level) if len(passed) < wanted else candidate
+        (failed if checked.rejected else passed).append(checked)
+    return passed + failed

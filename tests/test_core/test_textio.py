@@ -1,0 +1,96 @@
+import gzip
+import os
+
+import numpy as np
+import pytest
+
+from plainly_core.errors import InputError, PlainlyError, require
+from plainly_core.storage import Format
+from plainly_core.textio import read_aligned, read_lines, write_lines
+
+TEXT = "caf\u00e9 one\n\ntwo\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TEXT.encode(),
+        TEXT.encode("utf-8-sig"),
+        TEXT.encode("utf-16"),
+        TEXT.replace("\n", "\r\n").encode(),
+        TEXT.replace("\n", "\r").encode(),
+        TEXT.rstrip().encode(),
+        TEXT.replace("\u00e9", "e\u0301").encode(),
+        gzip.compress(TEXT.encode(), mtime=0),
+    ],
+    ids=["plain", "bom", "utf16", "crlf", "cr", "no-final-newline", "decomposed", "gzip"],
+)
+def test_everyday_files_read_alike(write, content):
+    assert read_lines(write("text", content)) == ["caf\u00e9 one", "", "two"]
+
+
+def test_unicode_separators_do_not_shift_lines(write):
+    assert read_lines(write("text", "a\u2028b\x85c\x0cd\ne\n")) == ["a\u2028b\x85c\x0cd", "e"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"fine\ncaf\xe9\n", "text, line 2: this is not UTF-8"),
+        (b"fine\n\x00\x01", "text, line 2: this is binary"),
+        (gzip.compress(b"line\n" * 1000, mtime=0)[:-12], "damaged or cut short"),
+    ],
+    ids=["latin1", "binary", "short-gzip"],
+)
+def test_bad_bytes_are_named(write, content, message):
+    with pytest.raises(InputError, match=message):
+        read_lines(write("text", content))
+
+
+def test_unequal_files_are_refused(write):
+    with pytest.raises(InputError, match=r"b: has 1 lines, but .*a has 2"):
+        read_aligned([write("a", ["1", "2"]), write("b", ["1"])])
+
+
+def test_a_failed_write_leaves_the_old_file(write, tmp_path):
+    def lines():
+        yield "new"
+        raise KeyboardInterrupt
+
+    path = write("out", ["old"])
+    with pytest.raises(KeyboardInterrupt):
+        write_lines(path, lines())
+    assert path.read_text() == "old\n"
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    write_lines(pipe, ["hello"])
+    assert os.read(reader, 100) == b"hello\n"
+    assert pipe.is_fifo()
+    os.close(reader)
+
+
+def test_a_missing_extra_gives_its_install_command():
+    with pytest.raises(PlainlyError, match=r"pip install '\.\[kenlm\]'"):
+        require("no_such_module", extra="kenlm")
+
+
+def test_stored_files_are_checked(tmp_path):
+    def load(stored):
+        with stored.open(path) as (arrays, fields):
+            return arrays["a"].tolist(), fields["note"]
+
+    path = tmp_path / "model"
+    Format("thing", 2).save(path, {"a": np.arange(3)}, {"note": "é"})
+    assert load(Format("thing", 3)) == ([0, 1, 2], "é")
+    with pytest.raises(InputError, match=r"version 2 .* Upgrade"):
+        load(Format("thing", 1))
+    with pytest.raises(InputError, match="not a other file"):
+        load(Format("other", 2))
+    path.write_bytes(path.read_bytes()[:-5])
+    with pytest.raises(InputError, match="damaged or cut short"):
+        load(Format("thing", 2))

@@ -1,0 +1,146 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from plainly import PlainlyError, layout
+from plainly.glossary import Glossary, read_glossary
+from plainly.result import find_edits
+from plainly.triage import reason_to_skip
+
+DOCUMENT = """---
+title: Not prose.
+---
+# A heading.
+
+Also a heading
+--------------
+
+The first sentence is wrapped over two lines of this
+paragraph. The second has `a. B` in it.
+
+- An item that goes
+  on.
+  1. A nested item.
+
+```sh
+Not prose.
+
+Still not.
+```
+
+    Indented code.
+
+> A quotation
+> in two lines.
+
+| A table. | Cell. |
+
+Ann Lee
+4 High Street
+"""
+
+
+def prose(text):
+    return [paragraph.prose[start:end] for paragraph in layout.paragraphs(text) for start, end in paragraph.sentences()]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_only_prose_is_found(end):
+    assert prose(DOCUMENT.replace("\n", end)) == [
+        "The first sentence is wrapped over two lines of this paragraph.",
+        "The second has `a. B` in it.",
+        "An item that goes on.",
+        "A nested item.",
+        "A quotation in two lines.",
+        "Ann Lee",
+        "4 High Street",
+    ]
+
+
+def test_one_sentence_a_line_stays_so():
+    text = "This first line holds exactly one whole sentence of text.\nThis second line holds another whole sentence.\n"
+    assert len(layout.paragraphs(text)) == 2
+
+
+def test_rewrapping_keeps_width_margin_and_line_ends():
+    text = "> - one two three four\r\n>   five six"
+    (paragraph,) = layout.paragraphs(text)
+    assert layout.rewrap(text, paragraph, "aaaa bbbb cccc `d d d` e") == "aaaa bbbb cccc\r\n>   `d d d` e"
+
+
+@given(
+    st.lists(
+        st.sampled_from(["\n", "\r\n", " ", "\t", "    ", "- ", "> ", "```", "#", "word", "Word", ". ", "\u2028"])
+    ).map("".join)
+)
+def test_offsets_point_at_the_sentences(text):
+    position = 0
+    for paragraph in layout.paragraphs(text):
+        for start, end in paragraph.sentences():
+            assert position <= paragraph.offset(start) < paragraph.offset(end)
+            position = paragraph.offset(end)
+            found = text[paragraph.offset(start) : position]
+            assert found.replace(">", "").split() == paragraph.prose[start:end].replace(">", "").split()
+
+
+@given(st.text("ab .,'"), st.text("ab .,'"))
+def test_edits_turn_the_source_into_the_text(source, text):
+    edits = find_edits(source, text)
+    assert layout.splice(source, [(edit.start, edit.end, edit.after) for edit in edits]) == text
+    assert all(source[edit.start : edit.end] == edit.before for edit in edits)
+
+
+def test_edits_are_whole_phrases():
+    edits = find_edits("Pay prior to the commencement.", "Pay before the start.")
+    assert [(edit.before, edit.after) for edit in edits] == [("prior to", "before"), ("commencement", "start")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("An automobile, a levy and an unusual levy.", "A car, an extra fee and an unusual extra fee."),
+        ("Pay a levy. Levy rates rise.", "Pay an extra fee. Extra fee rates rise."),
+        ("The levy board, levying `levy` at www.levy.org.", "The levy board, levying `levy` at www.levy.org."),
+        ("The US helps us.", "The United States helps us."),
+    ],
+)
+def test_glossary(text, expected):
+    glossary = Glossary({"automobile": "car", "levy": "extra fee", "levy board": "levy board", "US": "United States"})
+    assert glossary(text) == expected
+
+
+def test_built_in_wording_leaves_names_alone():
+    assert Glossary({"renal": "kidney"}, any_case=False)("Renal care at Renal Trust.") == "Kidney care at Renal Trust."
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["# plainly-glossary version 1", "levy\tfee, small"],
+        ["Term,Wording", "", 'levy,"fee, small"'],
+        ["levy;fee, small", ";"],
+        ["My terms", "wording;note;term", "fee, small;;levy"],
+    ],
+)
+def test_glossary_files(write, lines):
+    assert read_glossary(write("glossary", lines)) == {"levy": "fee, small"}
+
+
+def test_a_bad_glossary_row_is_named(write):
+    with pytest.raises(PlainlyError, match="line 2: expected 2 columns"):
+        read_glossary(write("glossary", ["a\tb", "lonely"]))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "reason"),
+    [
+        ("The dog ran home.", "already easy"),
+        ("Yours sincerely,", "not a sentence"),
+        ("Die Behörde hat den Antrag nach gründlicher Prüfung abgelehnt.", "not English"),
+        ("La commission a rejeté la demande après un examen approfondi.", "not English"),
+        ("委員会は申請を却下した.", "not English"),
+        ("Concomitant administration of anticoagulants is contraindicated.", None),
+    ],
+)
+def test_triage(sentence, reason):
+    assert reason_to_skip(sentence) == reason

@@ -1,0 +1,153 @@
+"""Training and decoding, on a tiny BART with random weights and the real tokenizer."""
+
+from dataclasses import replace
+
+import pytest
+import torch
+import transformers
+
+from plainly import PlainlyError
+from plainly.neural import training
+from plainly.neural.adapter import FILE_NAME, Adapter, load_backbone
+from plainly.neural.batches import collate, make_examples
+from plainly.neural.blemishes import blemishes
+from plainly.neural.controls import Controls, features, measure
+from plainly.neural.decoder import Decoder
+from plainly.neural.search import search
+from plainly_core.corpora.pairs import Pair, read_line_aligned
+from support import SAMPLE
+
+PAIRS = read_line_aligned(SAMPLE / "valid.complex", SAMPLE / "valid.simple")
+
+
+@pytest.fixture(scope="module")
+def backbone(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("backbone")
+    text = (SAMPLE / "train.complex").read_text().splitlines() + (SAMPLE / "train.simple").read_text().splitlines()
+    tokenizer = transformers.AutoTokenizer.from_pretrained("facebook/bart-base").train_new_from_iterator(text, 500)
+    tokenizer.save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {
+        f"{side}_{name}": n
+        for side in ("encoder", "decoder")
+        for name, n in [("layers", 2), ("attention_heads", 2), ("ffn_dim", 32)]
+    }
+    ids = {f"{name}_token_id": getattr(tokenizer, f"{name}_token_id") for name in ("bos", "eos", "pad")}
+    config = transformers.BartConfig(vocab_size=len(tokenizer), d_model=16, init_std=0.3, **sizes, **ids)
+    transformers.BartForConditionalGeneration(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture
+def parts(backbone):
+    tokenizer, model = load_backbone(backbone)
+    torch.manual_seed(0)
+    adapter = Adapter.create(backbone, model, rank=2).requires_grad_(False)
+    for tensor in adapter.parameters():
+        tensor.normal_(std=0.2)
+    return tokenizer, model, adapter
+
+
+def test_controls_are_measured():
+    found = measure("The committee purchased a residence, which was old.", "The group bought a house. It was old.")
+    assert (found.length, found.rewriting, found.splits) == (37 / 51, 4 / 8, 1)
+    assert found.difficulty < 0.7
+
+
+def test_easy_words_weigh_more_and_alpha_zero_is_flat(parts):
+    pair = [Pair("x", "The big magnificent house.")]
+    (weighted,), (flat,) = (make_examples(pair, parts[0], alpha) for alpha in (2, 0))
+    weights = dict(zip(parts[0].convert_ids_to_tokens(weighted.target), weighted.weights.tolist(), strict=True))
+    assert weights["Ġbig"] > weights["The"] == weights["</s>"] == 1 > weights["Ġmagnificent"]
+    assert flat.weights.tolist() == [1] * len(flat.target)
+
+
+def test_our_decoder_with_merged_weights_scores_as_training_does(parts, backbone):
+    tokenizer, model, adapter = parts
+    (example,) = make_examples(PAIRS[:1], tokenizer, 0)
+    adapter.attach(model)
+    expected = training.losses(model, adapter, collate([example], tokenizer.pad_token_id, "cpu"))[1].item()
+    merged = load_backbone(backbone)[1]
+    adapter.merge_into(merged)
+    decoder = Decoder(merged, int8=False)
+    state = decoder.begin(example.source.tolist(), [], adapter.embed_controls(example.controls[None]), 50)
+    tokens = [decoder.start, *example.target.tolist()]
+    found = -sum(decoder.step(state, torch.tensor([tokens[at]]))[0, tokens[at + 1]] for at in range(len(tokens) - 1))
+    assert found.item() == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize(("beam", "penalty"), [(1, 0.0), (3, 0.0), (3, 1.0)])
+def test_groups_search_as_if_alone_with_true_scores_and_bans(parts, beam, penalty):
+    _, model, adapter = parts
+    model.final_logits_bias[0, model.config.eos_token_id] = 3.2  # so that sentences end, at different steps
+    decoder, source = Decoder(model, int8=False), [0, 300, 310, 320, 2]
+    controls = adapter.embed_controls(
+        torch.from_numpy(features([Controls(n / 4, n / 9, 1, n % 2) for n in range(2, 7)]))
+    )
+    banned = [list(range(10, 10 + 100 * group)) for group in range(5)]
+
+    def run(rows, bans):
+        state = decoder.begin(source, [], rows.repeat_interleave(beam, dim=0), 30)
+        return search(decoder, state, bans, beam=beam, penalty=penalty)
+
+    together = run(controls, banned)
+    assert len({len(hypothesis.tokens) for group in together for hypothesis in group}) > 1
+    for number, group in enumerate(together):
+        (alone,) = run(controls[[number]], [banned[number]])
+        assert [hypothesis.tokens for hypothesis in group] == [hypothesis.tokens for hypothesis in alone]
+        for hypothesis in group:
+            assert not set(hypothesis.tokens) & set(banned[number])
+            state = decoder.begin(source, [], controls[[number]], 30)
+            steps = list(zip((decoder.start, *hypothesis.tokens), (*hypothesis.tokens, decoder.end), strict=True))
+            total = sum(decoder.step(state, torch.tensor([read]))[0, written].item() for read, written in steps)
+            assert hypothesis.score == pytest.approx(total / len(steps), abs=1e-4)
+
+
+def test_an_interrupted_run_resumes_to_the_same_adapter(backbone, tmp_path, monkeypatch):
+    settings = training.Settings(backbone, alpha=2, rank=2, epochs=2, batch_size=4, learning_rate=0.01, seed=1)
+
+    def interrupt(batches, description):
+        yield from batches[: 2 if "epoch 2" in description else None]
+        if "epoch 2" in description:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(training, "_SECONDS_BETWEEN_SAVES", 0)
+    training.train_adapter(PAIRS, PAIRS, tmp_path / "whole", settings)
+    with pytest.raises(KeyboardInterrupt):
+        training.train_adapter(PAIRS, PAIRS, tmp_path / "broken", settings, track=interrupt)
+    assert (tmp_path / "broken" / FILE_NAME).read_bytes() != (tmp_path / "whole" / FILE_NAME).read_bytes()
+    training.train_adapter(PAIRS, PAIRS, tmp_path / "broken", settings)
+    assert (tmp_path / "broken" / FILE_NAME).read_bytes() == (tmp_path / "whole" / FILE_NAME).read_bytes()
+    with pytest.raises(PlainlyError, match="other pairs or settings"):
+        training.train_adapter(PAIRS, PAIRS, tmp_path / "broken", replace(settings, alpha=1))
+
+
+def test_the_command_filters_trains_and_gives_a_usable_model(backbone, plainly_cli, write, tmp_path):
+    rows = [f"{pair.source}\t{pair.target}" for pair in PAIRS]
+    rows += ["The firm purchased the old ship.\tThe firm sold the old ship.", "Ann left early.\tAnn left Rome."]
+    options = ["--backbone", backbone, "--rank", 2, "--epochs", 4, "--learning-rate", 0.01, "-o", tmp_path / "model"]
+    log = plainly_cli("train", "neural", "--train", write("pairs.tsv", rows), *options).err
+    losses = [float(line.split()[-1]) for line in log.splitlines() if "validation loss" in line]
+    assert losses[-1] < losses[0]
+    (kept,) = (tmp_path / "model").glob("pairs-*.tsv")
+    assert "sold" not in kept.read_text()
+    assert "Rome" not in kept.read_text()
+    # A model that has learned next to nothing writes nonsense, none of which may get through.
+    sentence = "Extraordinary circumstances surrounded the 3 negotiations."
+    assert plainly_cli("simplify", sentence, "--model", tmp_path / "model").lines == [sentence]
+
+
+@pytest.mark.parametrize(
+    ("candidate", "blemish"),
+    [
+        ("The *vast* hall (old) was razzed.", "rare word"),
+        ("The vast hall (old) was torn down.", "markup"),
+        ("The *vast* hall (old) was old and old.", "repeats"),
+        ("The *vast* hall (old was torn down.", "bracket"),
+        ("The *vast* hall (old) was torn down?", "punctuation"),
+        ("The *vast* hall was torn down. Which was old.", "fragment"),
+    ],
+)
+def test_blemishes(candidate, blemish):
+    (found,) = blemishes("The *vast* hall (old) was demolished.", candidate)
+    assert blemish in found
