@@ -5,17 +5,19 @@ PYTHON ?= python3
 
 ifneq ($(CONDA),)
 ENV := .envs/main
-EXTRAS := dev,doc2vec,kenlm,prepare
+EXTRAS := dev,doc2vec,kenlm,prepare,tree
 else
 ENV := .envs/venv
-EXTRAS := dev,doc2vec,prepare
+EXTRAS := dev,doc2vec,prepare,tree
 LEFT_OUT := No micromamba, mamba or conda is on PATH, so this uses a plain venv. Left out: fairseq (pip cannot install \
 it), the spaCy model and shellcheck (not on PyPI), KenLM (needs a compiler), and the recipes, which need them all.
 endif
 
 RUN := PATH="$(CURDIR)/$(ENV)/bin:$$PATH"
+CREATE_ENV = rm -rf $(@D) && CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+	"$(CONDA)" env create --quiet --prefix "$(CURDIR)/$(@D)" --file $<
 
-.PHONY: demo quick test lint env
+.PHONY: demo quick test lint env mxnet-env
 .DELETE_ON_ERROR:
 
 demo: quick
@@ -28,7 +30,7 @@ else
 endif
 
 # The tests run two at a time, so each keeps to one thread.
-test: env
+test: env mxnet-env
 	$(RUN) OMP_NUM_THREADS=1 pytest -n 2 --dist loadfile $(TESTS)
 
 lint: env
@@ -45,11 +47,26 @@ env: $(ENV)/.installed
 
 $(ENV)/.installed: $(ENV)/.created pyproject.toml constraints.txt
 	$(RUN) python -m pip install --quiet --constraint constraints.txt --editable '.[$(EXTRAS)]'
+# Sockeye 3 asks for a torch older than 1.14, but runs on ours.
+	$(RUN) python -m pip install --quiet --no-deps sockeye==3.1.34
 	touch $@
 
 .envs/main/.created: environment.yml
-	rm -rf .envs/main
-	CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$(CONDA)" env create --quiet --prefix "$(CURDIR)/.envs/main" --file $<
+	$(CREATE_ENV)
+	touch $@
+
+# Sockeye 1.18 needs MXNet and an old NumPy, so it has an environment of its own, without torch.
+ifeq ($(if $(CONDA),$(shell uname -sm)),Linux x86_64)
+mxnet-env: .envs/mxnet/.installed
+else
+mxnet-env:
+	@echo "Left out: Sockeye 1.18. Its MXNet is set up with conda, and only on Linux x86-64." >&2
+endif
+
+.envs/mxnet/.installed: environment-mxnet.yml
+	$(CREATE_ENV)
+	.envs/mxnet/bin/python -m pip install --quiet mxnet==1.9.1
+	.envs/mxnet/bin/python -m pip install --quiet --no-deps sockeye==1.18.106 sacrebleu==1.3.6 --editable .
 	touch $@
 
 .envs/venv/.created:

@@ -1,4 +1,4 @@
-"""One system's row of the paper's Tables 4 and 5."""
+"""The rows of the papers' tables."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -9,6 +9,11 @@ from plainly_core.metrics import statistics
 from plainly_core.metrics.sari import Sari
 from plainly_core.records import iter_records
 from plainly_core.textio import StrPath
+from treelabel.corpus import Triple
+from treelabel.evaluation import label_scores
+from treelabel.examples import label
+from treelabel.model import COMPRESS, TreeModel
+from treelabel.parsing import Parser
 
 
 def read_candidates(path: StrPath, sources: Sequence[str]) -> list[list[str]]:
@@ -46,3 +51,25 @@ def evaluate(
         if (distance := statistics.candidate_distance(candidates)) is not None:
             row["edit"] = distance
     return row
+
+
+def evaluate_labels(
+    sources: Sequence[str],
+    systems: Sequence[Sequence[str]],
+    compressions: Sequence[str],
+    headlines: Sequence[str] | None,
+    model: StrPath | None,
+) -> list[dict[str, dict[str, float]]]:
+    """Label the sources' trees from the references and from each system's outputs, in the same way, and compare."""
+    parser, table = Parser(), TreeModel.load(model).table
+    trees, headlines = list(parser.parse(sources)), headlines or compressions
+    gold = label(list(map(Triple, sources, compressions, headlines)), trees, parser, table, COMPRESS)
+    scores = []
+    for outputs in systems:
+        # With no headline there is no telling whether a paraphrase is right, so none is counted.
+        triples = [
+            Triple(s, output, headline and output)
+            for s, output, headline in zip(sources, outputs, headlines, strict=True)
+        ]
+        scores.append(label_scores(label(triples, trees, parser, table, COMPRESS), gold))
+    return scores

@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from plainly_core.facts.literals import LITERAL
 from plainly_core.sentences import sentence_spans
@@ -42,9 +43,23 @@ class Paragraph:
             position -= line.end - line.start + 1
         return line.start + position
 
-    def sentences(self) -> list[tuple[int, int]]:
-        """Spans in `prose`. A full stop in code ends nothing."""
-        return list(sentence_spans(_unbreakable(self.prose)))
+
+@dataclass(frozen=True)
+class Place:
+    """A sentence's span in its paragraph's prose."""
+
+    paragraph: Paragraph
+    start: int
+    end: int
+
+    @property
+    def source(self) -> str:
+        return self.paragraph.prose[self.start : self.end]
+
+    @property
+    def offsets(self) -> tuple[int, int]:
+        """Its span in the whole text."""
+        return self.paragraph.offset(self.start), self.paragraph.offset(self.end)
 
 
 def _unbreakable(prose: str) -> str:
@@ -89,7 +104,7 @@ def _wraps(text: str, line: Line, following: Line, width: int) -> bool:
     return word[0].islower() or line.end - line.margin + len(word) >= max(0.8 * width, _NARROWEST_WRAP)
 
 
-def paragraphs(text: str) -> list[Paragraph]:
+def _paragraphs(text: str) -> list[Paragraph]:
     blocks: list[list[Line]] = []
     for line, opens in _prose_lines(text):
         if opens:
@@ -112,7 +127,7 @@ def split_lines(text: str) -> list[str]:
     return [row[0] for row in _LINE.finditer(text) if row[0]]
 
 
-def single_lines(text: str) -> list[Paragraph]:
+def _single_lines(text: str) -> list[Paragraph]:
     """Each line as a paragraph, whatever it looks like."""
     rows = (row for row in _LINE.finditer(text) if row[1].strip())
     return [Paragraph((Line(row.start(), row.start(), row.end(1)),), row[1]) for row in rows]
@@ -127,7 +142,7 @@ def splice(text: str, replacements: Sequence[tuple[int, int, str]]) -> str:
     return "".join(parts) + text[position:]
 
 
-def rewrap(text: str, paragraph: Paragraph, prose: str) -> str:
+def _rewrap(text: str, paragraph: Paragraph, prose: str) -> str:
     """Break new prose as the paragraph was broken: at the same width, with the same line ends and margins."""
     if len(paragraph.lines) == 1:
         return prose
@@ -143,3 +158,19 @@ def rewrap(text: str, paragraph: Paragraph, prose: str) -> str:
     )
     joint = text[first.end : second.start].lstrip(" \t")
     return joint.join(line.lstrip(" ") for line in lines).replace("\0", " ")
+
+
+def locate(text: str, *, lines: bool = False) -> list[Place]:
+    """The sentences of a text. With `lines`, each line is taken by itself. A full stop in code ends nothing."""
+    found = _single_lines(text) if lines else _paragraphs(text)
+    return [Place(paragraph, *span) for paragraph in found for span in sentence_spans(_unbreakable(paragraph.prose))]
+
+
+def assemble(text: str, places: Sequence[Place], sentences: Sequence[str]) -> str:
+    """The text with new sentences in the places of the old. A paragraph that has no change is not touched."""
+    changes = [(place, new) for place, new in zip(places, sentences, strict=True) if new != place.source]
+    rewritten = []
+    for paragraph, group in groupby(changes, lambda change: change[0].paragraph):
+        prose = splice(paragraph.prose, [(place.start, place.end, new) for place, new in group])
+        rewritten.append((paragraph.lines[0].start, paragraph.lines[-1].end, _rewrap(text, paragraph, prose)))
+    return splice(text, rewritten)

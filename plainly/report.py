@@ -19,10 +19,6 @@ def _fields(sentence: Sentence) -> dict[str, Any]:
     return asdict(sentence) | lists
 
 
-def sentences_as_jsonl(result: Result) -> Iterator[str]:
-    return (dump_line({"version": 1, **_fields(sentence)}) for sentence in result.sentences)
-
-
 def by_line(result: Result) -> list[tuple[str, list[Sentence]]]:
     """Each input line, blank or not, with its sentences."""
     sources = split_lines(result.source)
@@ -33,11 +29,17 @@ def by_line(result: Result) -> list[tuple[str, list[Sentence]]]:
     return list(zip(sources, grouped, strict=True))
 
 
-def lines_as_jsonl(result: Result) -> Iterator[str]:
+def _line_rows(result: Result) -> Iterator[dict[str, Any]]:
     for (source, sentences), text in zip(by_line(result), split_lines(result.text), strict=True):
-        row = {"version": 1, "source": source.rstrip("\r\n"), "text": text.rstrip("\r\n")}
+        row = {"source": source.rstrip("\r\n"), "text": text.rstrip("\r\n")}
         grades = {"grade_before": round(grade_level([source]), 1), "grade_after": round(grade_level([text]), 1)}
-        yield dump_line({**row, **grades, "sentences": list(map(_fields, sentences))})
+        yield {**row, **grades, "sentences": list(map(_fields, sentences))}
+
+
+def as_jsonl(result: Result, *, by_lines: bool) -> str:
+    """One object for each sentence, or for each input line with its sentences inside it."""
+    rows = _line_rows(result) if by_lines else map(_fields, result.sentences)
+    return "".join(dump_line({"version": 1, **row}) + "\n" for row in rows)
 
 
 def _version(source: str, text: str) -> list[list[str]]:

@@ -1,10 +1,14 @@
 """What simplifying returns."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
+from plainly.triage import is_hard
+from plainly_core.metrics.statistics import grade_level
 from plainly_core.records import Candidate
+from treelabel.operations import Operation
 
 _PIECE = re.compile(r"\w+(?:['’.,]\w+)*|\s+|.", re.DOTALL)
 
@@ -17,6 +21,7 @@ class Edit:
     end: int
     before: str
     after: str
+    confidence: float | None = None  # the tree engine's, from 0 to 1
 
 
 @dataclass(frozen=True)
@@ -62,3 +67,41 @@ def find_edits(source: str, text: str) -> tuple[Edit, ...]:
             edits.append(edit)
         position += len(before)
     return tuple(edits)
+
+
+def _with_confidence(edit: Edit, operations: Sequence[Operation], earlier: Sequence[Edit]) -> Edit:
+    """That of the least certain operation behind the edit. With none it follows from a rule, and is certain.
+
+    The operations' offsets are in the text that the engine saw, which `earlier` edits made from the source.
+    """
+
+    def moved(position: int) -> int:
+        return position + sum(len(e.after) - len(e.before) for e in earlier if e.end <= position)
+
+    start, end = moved(edit.start), moved(edit.end)
+    return replace(
+        edit, confidence=min((o.confidence for o in operations if o.start < end and start < o.end), default=1.0)
+    )
+
+
+def describe(
+    source: str,
+    span: tuple[int, int],
+    text: str,
+    *,
+    scores: Mapping[str, float] | None = None,
+    alternatives: Sequence[Candidate] = (),
+    rejected: Sequence[Candidate] = (),
+    reason: str | None = None,
+    operations: Sequence[Operation] | None = None,
+    engine_input: str | None = None,
+) -> Sentence:
+    """Work out the edits and the grades."""
+    edits = find_edits(source, text)
+    if operations is not None:
+        earlier = find_edits(source, engine_input or source)
+        edits = tuple(_with_confidence(edit, operations, earlier) for edit in edits)
+    before, after = (round(grade_level([version]), 1) for version in (source, text))
+    hard = text == source and is_hard(source)
+    lists = tuple(alternatives), tuple(rejected)
+    return Sentence(*span, source, text, edits, dict(scores or {}), *lists, reason, before, after, hard)

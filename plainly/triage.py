@@ -25,16 +25,17 @@ def _is_english(found: list[str]) -> bool:
     return 2 * sum(word.isascii() and zipf(word) >= 3.3 for word in telling) >= len(telling) > 0
 
 
-def reason_to_skip(sentence: str) -> str | None:
-    prose = without_literals(sentence)
-    found = words(prose)
+def reason_not_prose(sentence: str) -> str | None:
+    found = words(without_literals(sentence))
     if len(found) <= _LONGEST_LABEL and not _ENDS.search(sentence):
         return "not a sentence"
-    if not _is_english(found):
-        return "not English"
-    if len(found) <= _EASY_WORDS and grade_level([prose]) <= _EASY_GRADE and not hard_words(prose):
-        return "already easy"
-    return None
+    return None if _is_english(found) else "not English"
+
+
+def reason_to_skip(sentence: str) -> str | None:
+    prose = without_literals(sentence)
+    easy = len(words(prose)) <= _EASY_WORDS and grade_level([prose]) <= _EASY_GRADE and not hard_words(prose)
+    return reason_not_prose(sentence) or ("already easy" if easy else None)
 
 
 def is_hard(sentence: str) -> bool:

@@ -35,7 +35,7 @@ def describe(error: Exception) -> str:
 def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     """Run the chosen subcommand and return the exit status: 2 for anything that the user can mend."""
     args = parser.parse_args(argv)
-    for package in ("plainly", "plainly_core", "rerank"):
+    for package in ("plainly", "plainly_core", "rerank", "treelabel"):
         logging.getLogger(package).setLevel(logging.INFO)
         logging.getLogger(package).addHandler(_HANDLER)
     if isinstance(sys.stdout, io.TextIOWrapper):

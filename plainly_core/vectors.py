@@ -1,7 +1,7 @@
 """Reading word vectors: GloVe and word2vec text, word2vec binary, or those of an installed spaCy model."""
 
 import codecs
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -72,3 +72,17 @@ def read_vectors(path: StrPath, wanted: Container[str]) -> Vectors:
     if not vectors:
         raise InputError(path, "holds a vector for none of the words needed")
     return vectors
+
+
+def embedding_rows(path: StrPath, symbols: Sequence[str], size: int, remedy: str) -> dict[int, np.ndarray]:
+    """Vectors for a model's embedding table, by row. A word with no vector takes its lower-case form's, if any.
+
+    `remedy` says how to make the table fit vectors of `{size}` dimensions.
+    """
+    vectors = read_vectors(path, {form for symbol in symbols for form in (symbol, symbol.lower())})
+    if (found := len(next(iter(vectors.values())))) != size:
+        raise InputError(
+            path, f"the vectors have {found} dimensions and the embeddings {size}. {remedy.format(size=found)}"
+        )
+    forms = {row: symbol if symbol in vectors else symbol.lower() for row, symbol in enumerate(symbols)}
+    return {row: vectors[form] for row, form in forms.items() if form in vectors}

@@ -9,7 +9,7 @@ from plainly_core.records import Candidate
 
 DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 # The least probability that the source entails the candidate (it adds nothing), and the reverse (it loses nothing).
-_THRESHOLDS = {"light": (0.9, 0.9), "medium": (0.9, 0.1), "strong": (0.5, 0.0)}
+_THRESHOLDS = {"light": (0.9, 0.9), "medium": (0.9, 0.0), "strong": (0.5, 0.0)}
 
 
 class Entailment:

@@ -9,6 +9,9 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "recipes" / "kriz2019" / "sample"
+MXNET_PYTHON = ROOT / ".envs" / "mxnet" / "bin" / "python"
+
+needs_mxnet = pytest.mark.skipif(not MXNET_PYTHON.exists(), reason="needs `make mxnet-env`, which is for Linux x86-64")
 
 
 def needs(*modules):

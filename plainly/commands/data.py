@@ -27,6 +27,8 @@ def register(commands: Subparsers) -> None:
     for split in ("valid", "test"):
         add(f"--{split}", nargs="+", metavar="F", help="a file of sources, and optionally a file of targets")
     add("--articles", metavar="DIR", help="Newsela or OneStopEnglish articles, to be sorted by level")
+    add("--compressions", nargs="+", metavar="F", help="a compression corpus, to be split as in Bingel and Søgaard")
+    add("--headlines", metavar="FILE", help="JSON with a sentence and its headline in each object, for --compressions")
     add("-o", "--output", type=Path, required=True, metavar="DIR")
     add(
         "--filter",
@@ -68,6 +70,13 @@ def _fetch(args: argparse.Namespace) -> None:
         fetch(corpora[name], args.output or Path(os.environ.get("PLAINLY_DATA") or "data"), mirror=args.mirror)
 
 
+def _prepare_compressions(args: argparse.Namespace) -> None:
+    from treelabel.corpus import read_triples, split_triples, with_headlines, write_splits
+
+    triples = read_triples(args.compressions)
+    write_splits(split_triples(with_headlines(triples, args.headlines) if args.headlines else triples), args.output)
+
+
 def _prepare(args: argparse.Namespace) -> None:
     """Tokenise a corpus and hide its entities, ready for a toolkit."""
     from plainly_core.corpora.articles import read_articles
@@ -76,8 +85,10 @@ def _prepare(args: argparse.Namespace) -> None:
     from plainly_core.corpora.prepare import prepare
     from plainly_core.textio import iter_lines, write_lines
 
-    if not (args.train or args.valid or args.test or args.articles):
-        raise PlainlyError("nothing to prepare: give --train, --valid, --test or --articles")
+    if not (args.train or args.valid or args.test or args.articles or args.compressions):
+        raise PlainlyError("nothing to prepare: give --train, --valid, --test, --articles or --compressions")
+    if args.compressions:
+        _prepare_compressions(args)
     if args.subwords and not args.train:
         raise PlainlyError("--subwords learns from --train. To apply learned subwords, give --subword-codes")
     levels = read_articles(args.articles) if args.articles else {}

@@ -2,7 +2,7 @@
 
 import argparse
 
-from plainly.commands import train_neural
+from plainly.commands import train_neural, train_tree
 from plainly_core.command import Subparsers, add_command, at_least
 from plainly_core.complexity import command as shared
 
@@ -11,6 +11,7 @@ def register(commands: Subparsers) -> None:
     models = commands.add_parser("train", help="Train a model.").add_subparsers(required=True, metavar="MODEL")
 
     train_neural.register(models)
+    train_tree.register(models)
 
     parser = add_command(models, "word-complexity", _word_complexity)
     shared.add_label_options(parser, "word")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from statistics import fmean
 
 import numpy as np
@@ -57,10 +57,16 @@ def _bundled() -> WordComplexity:
     return WordComplexity.load(BUNDLED_MODELS / "word-complexity.safetensors")
 
 
+@lru_cache(maxsize=200_000)
+def word_complexity(word: str) -> float:
+    """By the bundled model."""
+    return float(_bundled()([word])[0])
+
+
 def rate_common_words(sentence: str) -> dict[str, float]:
     """The bundled model's ratings of a sentence's content words. Capitalised ones may be names, and are left out."""
     common = [word for word in split_into_words(sentence) if word.islower() and is_content_word(word)]
-    return dict(zip(common, _bundled()(common).tolist(), strict=True))
+    return {word: word_complexity(word) for word in common}
 
 
 def hard_words(sentence: str) -> list[str]:

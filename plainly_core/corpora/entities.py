@@ -14,8 +14,8 @@ _KINDS |= dict.fromkeys(["NORP", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW", "LANG
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*(?:s|st|nd|rd|th)?")
 
 
-def load_spacy(name: str, **options: Any) -> Any:
-    spacy = require("spacy", extra="prepare")
+def load_spacy(name: str, *, extra: str = "prepare", **options: Any) -> Any:
+    spacy = require("spacy", extra=extra)
     try:
         return spacy.load(name, **options)
     except OSError as error:

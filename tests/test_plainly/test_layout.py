@@ -41,7 +41,7 @@ Ann Lee
 
 
 def prose(text):
-    return [paragraph.prose[start:end] for paragraph in layout.paragraphs(text) for start, end in paragraph.sentences()]
+    return [place.source for place in layout.locate(text)]
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
@@ -59,13 +59,15 @@ def test_only_prose_is_found(end):
 
 def test_one_sentence_a_line_stays_so():
     text = "This first line holds exactly one whole sentence of text.\nThis second line holds another whole sentence.\n"
-    assert len(layout.paragraphs(text)) == 2
+    assert len({place.paragraph for place in layout.locate(text)}) == 2
 
 
 def test_rewrapping_keeps_width_margin_and_line_ends():
     text = "> - one two three four\r\n>   five six"
-    (paragraph,) = layout.paragraphs(text)
-    assert layout.rewrap(text, paragraph, "aaaa bbbb cccc `d d d` e") == "aaaa bbbb cccc\r\n>   `d d d` e"
+    assert (
+        layout.assemble(text, layout.locate(text), ["aaaa bbbb cccc `d d d` e"])
+        == "> - aaaa bbbb cccc\r\n>   `d d d` e"
+    )
 
 
 @given(
@@ -75,12 +77,11 @@ def test_rewrapping_keeps_width_margin_and_line_ends():
 )
 def test_offsets_point_at_the_sentences(text):
     position = 0
-    for paragraph in layout.paragraphs(text):
-        for start, end in paragraph.sentences():
-            assert position <= paragraph.offset(start) < paragraph.offset(end)
-            position = paragraph.offset(end)
-            found = text[paragraph.offset(start) : position]
-            assert found.replace(">", "").split() == paragraph.prose[start:end].replace(">", "").split()
+    for place in layout.locate(text):
+        start, end = place.offsets
+        assert position <= start < end
+        assert text[start:end].replace(">", "").split() == place.source.replace(">", "").split()
+        position = end
 
 
 @given(st.text("ab .,'"), st.text("ab .,'"))

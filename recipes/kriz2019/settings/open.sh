@@ -1,16 +1,10 @@
 # shellcheck shell=bash disable=SC2034
-# Public data, and a model small enough for a CPU. docs/data.md says how to fill $PLAINLY_DATA.
+# Public data, and a model small enough for a CPU.
 
-data=${PLAINLY_DATA:-data}
-: "${WORK:=runs/open}"
+# shellcheck source=recipes/corpora.sh
+source "$RECIPE/../corpora.sh"
 
-# The pairs and the plain text behind our published figures have no download; these are their substitutes.
-pairs=$data/pairs/train.tsv.gz
-[[ -e $pairs ]] || pairs=$data/wikilarge
-text=("$data"/text/*.txt.gz)
-[[ -e ${text[0]} ]] || text=("$data/wikitext/wiki.train.raw")
-
-PREPARE=(--train "$pairs" --filter --subwords 3000
+PREPARE=(--train "$pairs" --filter
     --valid "$data"/asset/asset.valid.{orig,simp.0} --test "$data"/asset/asset.test.{orig,simp.0})
 VALID_REFERENCES=("$data"/asset/asset.valid.simp.*)
 TEST_REFERENCES=("$data"/asset/asset.test.simp.*)
@@ -23,13 +17,31 @@ cefr=$data/cefr_sp/CEFR-SP_Wikiauto
 SCORER_DATA=(--text "${text[@]}" --vectors "$VECTORS"
     --ratings "${cefr}_train.txt" --valid "${cefr}_dev.txt" --test "${cefr}_test.txt" --scale 1 6)
 
-# Subwords and tied embeddings learn to copy far sooner than the paper's whole words.
-PREPROCESS=(--joined-dictionary)
-TRAIN=(--share-all-embeddings --encoder-embed-dim 256 --decoder-embed-dim 256 --dropout 0.1
-    --max-tokens 1000 --save-interval-updates 500 --keep-interval-updates 1)
 # One model is trained, then continued once with each loss for the same number of updates.
-SHARED_START=(--max-update 6000 --lr 0.002)
-FINAL=(--max-update 400 --lr 0.0005)
+: "${START_UPDATES:=5000}" "${FINAL_UPDATES:=400}"
+case $TOOLKIT in
+    fairseq)
+        # Subwords and tied embeddings learn to copy far sooner than the paper's whole words.
+        PREPARE+=(--subwords 3000)
+        PREPROCESS=(--joined-dictionary)
+        TRAIN=(--share-all-embeddings --encoder-embed-dim 256 --decoder-embed-dim 256 --dropout 0.1
+            --max-tokens 1000 --save-interval-updates 500 --keep-interval-updates 1)
+        SHARED_START=(--max-update "$START_UPDATES" --lr 0.002)
+        FINAL=(--max-update "$FINAL_UPDATES" --lr 0.0005)
+        ;;
+    sockeye*)
+        TRAIN=(--shared-vocab --num-words 8000 --max-seq-len 85 --batch-type word --batch-size 1000
+            --checkpoint-interval 500 --keep-last-params 1 --num-layers 2 --num-embed 256)
+        if [[ $TOOLKIT == sockeye3 ]]; then
+            TRAIN+=(--transformer-model-size 256 --transformer-attention-heads 4 --transformer-feed-forward-num-hidden 512)
+        else
+            TRAIN+=(--encoder rnn --decoder rnn --rnn-num-hidden 256 --rnn-attention-type dot
+                --weight-tying --weight-tying-type src_trg_softmax --embed-dropout 0.1)
+        fi
+        SHARED_START=(--max-updates "$START_UPDATES" --initial-learning-rate 0.001)
+        FINAL=(--max-updates "$FINAL_UPDATES" --initial-learning-rate 0.0003)
+        ;;
+esac
 KEEP_CHECKPOINT=last
 
 DECODE_BATCH=8

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What makes the stages resumable, and the fairseq commands that they share.
+# What makes the stages resumable.
 
 fail() {
     echo "run.sh: error: $*" >&2
@@ -45,17 +45,11 @@ into() {
     mv "$file.part" "$file"
 }
 
-# logged NAME COMMAND...: fairseq says a great deal, so show it only after a failure.
+# logged NAME COMMAND...: a toolkit says a great deal, so show it only after a failure.
 logged() {
     local log=$WORK/logs/$1.log
     shift
     command -v "$1" >/dev/null || fail "$1 is not on PATH; activate the environment that 'make env' creates"
     mkdir -p "$WORK/logs"
     "$@" 2>>"$log" || { tail -n 5 "$log" >&2 && fail "$1 failed; the log is $log"; }
-}
-
-# with_plugin NAME FAIRSEQ_COMMAND ARGUMENT...
-with_plugin() {
-    : "${USER_DIR:=$(python -m fairseq_plugins)}"
-    logged "$@" --user-dir "$USER_DIR" --task simplification --source-lang complex --target-lang simple
 }

@@ -1,0 +1,31 @@
+"""Let the tree labeller propose deletions and swaps, and `rerank` choose among them."""
+
+from collections.abc import Sequence
+
+from plainly.engine import Choice
+from plainly_core.records import Candidate
+from plainly_core.textio import StrPath
+from rerank import Reranker
+from treelabel.editor import analyse, candidates
+from treelabel.model import SIMPLIFY, TreeModel
+from treelabel.parsing import Parser
+
+# Tuned for SARI on ASSET validation.
+WEIGHTS = {"model": 0.11, "change": 0.3, "simplicity": 0.19, "consensus": 0.4}
+_SHORTEST = {"light": 0.8, "medium": 0.5, "strong": 0.4}  # as a share of the source's words
+
+
+class TreeEngine:
+    def __init__(self, level: str, *, keep: Sequence[str], model: StrPath | None) -> None:
+        self._model, self._parser, self._shortest, self._keep = TreeModel.load(model), Parser(), _SHORTEST[level], keep
+        self._reranker = Reranker(WEIGHTS, clusters=0, guards=level, keep=keep)
+
+    def fits(self, sentence: str) -> bool:
+        return True
+
+    def rank(self, sentence: str, finalists: int) -> Choice:
+        (analysis,) = analyse(self._model, list(self._parser.parse([sentence])), SIMPLIFY, keep=self._keep)
+        rewrites = candidates(self._model, analysis, shortest=self._shortest)
+        pool = [Candidate(rewrite.text, rewrite.score) for rewrite in rewrites]
+        ranking = self._reranker.rerank(sentence, pool, finalists=finalists)
+        return Choice(ranking, next((r.operations for r in rewrites if r.text == ranking.text), ()))

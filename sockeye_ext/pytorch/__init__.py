@@ -1,0 +1,1 @@
+"""For Sockeye 3, on PyTorch."""

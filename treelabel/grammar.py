@@ -1,0 +1,181 @@
+"""What a compression may not remove. Relations are spaCy's, with their Universal Dependencies equivalents."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from plainly_core.facts.literals import LITERAL
+from plainly_core.language_models.bigram import BigramModel
+from treelabel.tree import ROOT, Tree
+
+
+def _set(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_ARGUMENTS = _set("""
+    nsubj nsubjpass csubj csubjpass expl aux auxpass dobj dative attr acomp oprd xcomp ccomp pobj pcomp prt det predet
+    mark case poss quantmod nummod cc preconj obj iobj cop fixed flat compound:prt nmod:poss
+""")
+_SUBJECTS = _set("nsubj nsubjpass csubj csubjpass expl")
+_NEGATIONS = _set("not n't no never none nobody nothing nowhere neither nor without hardly scarcely")
+# Without these a phrase says something else: "a former judge", "one of them", "the only way".
+_TELLING = _set("""
+    former alleged allegedly fake first last only few little almost nearly more less most least than ago as too so such
+    other
+""")
+_NEEDS_MORE = _set("one some any all each both either many much most several part kind type sort number lot those")
+_PLACE_VERBS = _set("be put place locate situate base live lie go come get become")
+_REPORTING = _set("say announce report confirm tell reveal show find state add note explain conclude learn indicate")
+_EXPECTED = -1.2  # the log-probability from which a word all but demands the preposition after it
+_AFTER_SENTENCE = frozenset('.!?"”')
+_QUOTED = re.compile(r'["“][^"“”]{1,50}["”]')
+_MARKS = frozenset([*",;:.!?…()[]{}\"“”'‘’–—", "--", "...", "``", "''"])
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A reported clause that can stand alone. "Acme said that it will close" becomes "Acme will close"."""
+
+    node: int
+    without: list[int]  # its own dependents that then go
+    speaker: list[int]  # the subject that takes its pronoun's place, if any
+
+
+@dataclass(frozen=True)
+class Constraints:
+    heads: list[int]  # the tree's, but with each "and" under the conjunct that needs it
+    is_mark: list[bool]  # punctuation, which is settled after the words
+    required: list[bool]  # it stays if its head does
+    forced: int  # bits: words that always stay
+    clauses: list[Clause]
+
+
+def _is_mark(tree: Tree, node: int) -> bool:
+    token = tree.tokens[node]
+    spaced_dash = token.text == "-" and bool(token.space or tree.tokens[node - 1].space)
+    return (token.text in _MARKS and token.tag != "POS" and token.relation != "case") or spaced_dash
+
+
+def _selected(tree: Tree, node: int, expected: Sequence[bool]) -> bool:
+    """Whether a phrase that the parser calls a modifier is really one of its head's arguments."""
+    head = tree.tokens[node].head
+    governor, relations = tree.tokens[head], {tree.tokens[child].relation for child in tree.children[head]}
+    if tree.tokens[node].relation == "relcl":  # "those who left", "the first thing that he did"
+        return tree.lower[head] in _NEEDS_MORE
+    if governor.pos == "ADP" or governor.relation == "prep":  # "according to", "out of"
+        return True
+    first = node == next((child for child in tree.children[head] if child > head), None)
+    bare = governor.lemma in _PLACE_VERBS and not relations & {"attr", "acomp", "dobj", "ccomp", "xcomp"}
+    of = tree.lower[node] == "of" and (governor.entity != "PERSON" or governor.pos != "PROPN")
+    return first and (bare or (node == head + 1 and (of or expected[node])))
+
+
+def _completes_noun(tree: Tree, node: int, expected: Sequence[bool]) -> bool:
+    """A noun needs the word before it in "on Monday morning", "the 8th place" and "the prime minister"."""
+    head = tree.tokens[node].head
+    if node != head - 1:
+        return False
+    determined = any(tree.tokens[child].relation in ("det", "poss", "nummod") for child in tree.children[head])
+    bare = tree.tokens[head].tag == "NN" and not determined
+    return bare or expected[head] or tree.tokens[node].entity == "ORDINAL"
+
+
+def _coordinated(tree: Tree, node: int) -> bool:
+    """Whether a conjunct must stay: "A, B" is no list, "between A" no range, and "A are" does not agree."""
+    head = tree.tokens[node].head
+    first = tree.tokens[head]
+    inner = {tree.tokens[child].relation for child in tree.children[head]}
+    in_list = first.relation == "conj" and first.pos != "VERB"
+    return in_list or first.relation in _SUBJECTS or "preconj" in inner or tree.lower[first.head] == "between"
+
+
+def _required(tree: Tree, node: int, expected: Sequence[bool]) -> bool:
+    token, word = tree.tokens[node], tree.lower[node]
+    head = tree.tokens[token.head]
+    if token.relation == "ccomp" and node < token.head and head.lemma not in _REPORTING:
+        return False  # a clause before a semicolon or a comma splice
+    if token.relation == "mark" and word == "that" and tree.tokens[head.head].lemma in _REPORTING:
+        return False
+    if token.relation in ("compound", "amod") and _completes_noun(tree, node, expected):
+        return True
+    if token.relation in _ARGUMENTS or token.relation.partition(":")[0] in _ARGUMENTS:
+        return True
+    if word in _TELLING or token.tag in ("WRB", "WDT", "WP", "JJS", "RBS", "$", "SYM"):
+        return True
+    if token.relation in ("prep", "agent", "relcl", "obl", "advmod", "acl"):
+        return node > token.head and _selected(tree, node, expected)
+    if token.relation == "conj":
+        return _coordinated(tree, node)
+    # The words of one name, number or date
+    return bool(token.entity) and token.entity == head.entity and token.relation != "appos"
+
+
+def _glued(tree: Tree, is_mark: Sequence[bool]) -> list[list[int]]:
+    """Runs of tokens that are written as one: "well-known", "$5", an address, `a piece of code` or "A Short Title"."""
+    literals = [match.span() for pattern in (LITERAL, _QUOTED) for match in pattern.finditer(tree.text)]
+    runs: list[list[int]] = []
+    for node, offset in enumerate(tree.starts[:-1]):
+        touches = node > 0 and not (tree.tokens[node - 1].space or is_mark[node] or is_mark[node - 1])
+        if not (touches or any(start < offset < end for start, end in literals)):
+            runs.append([])
+        runs[-1].append(node)
+    return [run for run in runs if len(run) > 1]
+
+
+def constraints(tree: Tree, bigrams: BigramModel, *, keep: Sequence[int] = ()) -> Constraints:
+    """`keep` are further tokens that must stay."""
+    tokens, nodes = tree.tokens, range(len(tree.tokens))
+    expected = (bigrams.log_probabilities(zip(["", *tree.lower], tree.lower, strict=False)) > _EXPECTED).tolist()
+    is_mark = [_is_mark(tree, node) for node in nodes]
+    heads = [token.head for token in tokens]
+    required = [heads[node] != ROOT and _required(tree, node, expected) for node in nodes]
+    for node in nodes:
+        if tokens[node].relation == "cc":
+            later = (other for other in tree.children[heads[node]] if other > node and tokens[other].relation == "conj")
+            # Where the parser has found no conjunct, whatever comes next is one.
+            siblings = (other for other in tree.children[heads[node]] if other > node and not is_mark[other])
+            conjunct = next(later, next(siblings, None) if node > heads[node] else None)
+            if conjunct is not None:
+                heads[node] = conjunct
+            elif node == 0:  # "But ..."
+                required[node] = False
+    for run in _glued(tree, is_mark):
+        # Everything in the run hangs from its highest token, and stays or goes with it.
+        top = min(run, key=lambda node: (is_mark[node], tree.order.index(node)))
+        for node in run:
+            is_mark[node] = is_mark[node] and (tokens[node].text in '"“”' or node == run[-1] - 1)
+            if node != top:
+                heads[node], required[node] = top, True
+    # A root in mid-sentence is the parser's mistake, and neither half can stand alone.
+    roots = tree.children[ROOT]
+    if any(tree.lower[tree.extent(root)[0] - 1] not in _AFTER_SENTENCE for root in roots[1:]):
+        keep = [*keep, *roots]
+    negations = [node for node in nodes if tree.lower[node] in _NEGATIONS]
+    clauses = [
+        _clause(tree, child)
+        for root in tree.children[ROOT]
+        for child in tree.children[root]
+        if tokens[root].lemma in _REPORTING and tokens[child].relation == "ccomp" and _stands_alone(tree, child)
+    ]
+    return Constraints(heads, is_mark, required, sum({1 << node for node in (*negations, *keep)}), clauses)
+
+
+def _clause(tree: Tree, node: int) -> Clause:
+    verb, tokens = tree.tokens[node], tree.tokens
+    without = [child for child in tree.children[node] if tokens[child].relation == "mark"]
+    subject = next(child for child in tree.children[node] if tokens[child].relation in _SUBJECTS)
+    speaker = next((child for child in tree.children[verb.head] if tokens[child].relation == "nsubj"), node)
+    pronouns = {"ORG": ("it",), "PERSON": ("he", "she")}.get(tokens[speaker].entity, ())
+    # In "Acme said it was too late", "it" is not Acme.
+    if speaker < verb.head < subject and tree.lower[subject] in pronouns and verb.pos == "VERB":
+        fronted = [child for child in tree.children[node] if child <= subject]
+        return Clause(node, fronted, [speaker]) if tokens[subject].relation == "nsubj" else Clause(node, without, [])
+    return Clause(node, without, [])
+
+
+def _stands_alone(tree: Tree, clause: int) -> bool:
+    inside = [tree.tokens[child] for child in tree.children[clause]]
+    finite = any(token.tag in ("VBD", "VBP", "VBZ", "MD") for token in (tree.tokens[clause], *inside))
+    embedded = any(t.tag in ("WRB", "WP") or (t.relation == "mark" and t.lemma != "that") for t in inside)
+    return finite and not embedded and any(token.relation in _SUBJECTS for token in inside)
