@@ -2,12 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
+from plainly_core.storage import BUNDLED_MODELS
+from plainly_core.textio import StrPath
 from rerank import Ranking
 from treelabel.operations import Operation
 
 ENGINES = ("neural", "tree")
+ADAPTER_FILE = "adapter.safetensors"
+
+
+def default_engine(model: StrPath | None) -> str:
+    """The one that the model is for. With no model, neural if an adapter is bundled."""
+    return "neural" if Path(model or BUNDLED_MODELS, ADAPTER_FILE).exists() else "tree"
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from plainly import layout
-from plainly.engine import ENGINES, Engine
+from plainly.engine import ENGINES, Engine, default_engine
 from plainly.glossary import Glossary, read_glossary
 from plainly.result import Result, Sentence, describe
 from plainly.triage import reason_to_skip
@@ -36,9 +36,9 @@ class Simplifier:
     """Rewrites English text to be easier to read, on this machine. Models load when they are first needed.
 
     `level` is "light", "medium" or "strong". No term in `keep` is lost. `glossary` is a file or a mapping from terms
-    to preferred wording. `nbest` above 1 also gives up to `nbest - 1` alternatives for each sentence. `engine` is
-    "neural", or "tree" to only delete and swap. `model` is a folder from `plainly train`, and `backbone` a folder or
-    hub name to use in place of the one that a neural model names.
+    to preferred wording. `nbest` above 1 also gives up to `nbest - 1` alternatives for each sentence. `model` is a
+    folder from `plainly train`. `engine` is "neural" or "tree"; the default is the one that the model is for.
+    `backbone` is a folder or a hub name to use in place of the one that a neural model names.
     """
 
     def __init__(
@@ -48,13 +48,13 @@ class Simplifier:
         keep: Iterable[str] = (),
         glossary: StrPath | Mapping[str, str] | None = None,
         nbest: int = 1,
-        engine: str = "neural",
+        engine: str | None = None,
         model: StrPath | None = None,
         backbone: str | None = None,
     ) -> None:
         if level not in LEVELS:
             raise PlainlyError(f"the levels are {', '.join(LEVELS)}, not {level!r}")
-        if engine not in ENGINES:
+        if engine not in (None, *ENGINES):
             raise PlainlyError(f"the engines are {', '.join(ENGINES)}, not {engine!r}")
         if nbest < 1:
             raise PlainlyError(f"nbest must be 1 or more, not {nbest}")
@@ -65,7 +65,11 @@ class Simplifier:
         built_in = read_glossary(BUNDLED_MODELS / "plain-wording.tsv")
         self._plain_wording = Glossary({**built_in, **{t.lower(): t.lower() for t in self._keep}}, any_case=False)
         self._level, self._nbest, self._model, self._backbone = level, nbest, model, backbone
-        self._engine_name = engine
+        self._engine_name = engine or default_engine(model)
+        if model is None and self._engine_name == "neural" != default_engine(None):
+            raise PlainlyError(
+                "no neural model is bundled. Train one with `plainly train neural` and give it as --model"
+            )
 
     @cached_property
     def _engine(self) -> Engine:

@@ -11,8 +11,8 @@ from treelabel.model import SIMPLIFY, TreeModel
 from treelabel.parsing import Parser
 
 # Tuned for SARI on ASSET validation.
-WEIGHTS = {"model": 0.11, "change": 0.3, "simplicity": 0.19, "consensus": 0.4}
-_SHORTEST = {"light": 0.8, "medium": 0.5, "strong": 0.4}  # as a share of the source's words
+WEIGHTS = {"model": 0.25, "change": 0.5, "consensus": 0.25}
+_SHORTEST = {"light": 0.8, "medium": 0.4, "strong": 0.3}  # as a share of the source's words
 
 
 class TreeEngine:

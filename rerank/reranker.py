@@ -140,10 +140,7 @@ class Reranker:
             return []
         columns = {name: self._column(name, source, pool) for name in self._weights}
         return [
-            replace(
-                candidate,
-                scores={**candidate.scores, **{name: column[row] for name, column in columns.items()}},
-            )
+            replace(candidate, scores={**candidate.scores, **{name: column[row] for name, column in columns.items()}})
             for row, candidate in enumerate(pool)
         ]
 

@@ -63,12 +63,7 @@ def best_weights(objective: Objective, count: int, *, seed: int = 1) -> np.ndarr
 
 
 def tune(
-    reranker: Reranker,
-    records: Iterable[Record],
-    references: Sequence[Sequence[str]],
-    sari: Sari,
-    *,
-    seed: int = 1,
+    reranker: Reranker, records: Iterable[Record], references: Sequence[Sequence[str]], sari: Sari, *, seed: int = 1
 ) -> Tuned:
     """Tune the weights of the scorers that `reranker` uses."""
     names = list(reranker._weights)

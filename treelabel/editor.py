@@ -20,7 +20,7 @@ from treelabel.tree import ROOT, Tree
 
 _LABELLINGS = 6
 _LENGTHS = 10  # at most this many different lengths among a sentence's candidates
-_SWAP_CONFIDENCE = 0.05
+_SWAP_CONFIDENCE = 0.02
 _CUT_COST = 0.3
 
 
@@ -76,7 +76,7 @@ def analyse(model: TreeModel, trees: Sequence[Tree], style: str, *, keep: Sequen
     return [
         Analysis(
             tree,
-            constraints(tree, model.bigrams, keep=_tokens_of(tree, keep)),
+            constraints(tree, model.bigrams, strict=style == SIMPLIFY, keep=_tokens_of(tree, keep)),
             swaps[row],
             emissions[row],
             marginals[row][np.argsort(tree.order)],

@@ -24,7 +24,7 @@ def features(tree: Tree, swaps: Sequence[Swap], bigrams: BigramModel, style: str
     lower, lemma = [*tree.lower, ""], [*(token.lemma for token in tokens), ""]
     tag, relation = [*(token.tag for token in tokens), ""], [*(token.relation for token in tokens), ""]
     head, entity = [*(token.head for token in tokens), ROOT], [*(token.entity for token in tokens), ""]
-    likelihood = bigrams.log_probabilities(pairwise(["", *tree.lower])).clip(min=-12).astype(int).tolist()
+    likelihood = bigrams.log_probabilities(pairwise(["", *lower])).clip(min=-12).astype(int).tolist()
     commas = list(accumulate(word == "," for word in tree.lower))
     swappable = {swap.node: int(swap.probability**0.5 * 10) for swap in swaps}
     height, depth, branch = [0] * (count + 1), [0] * (count + 1), [ROOT] * (count + 1)
@@ -55,6 +55,8 @@ def features(tree: Tree, swaps: Sequence[Swap], bigrams: BigramModel, style: str
             f"m{likelihood[node]} {tokens[node].pos}",
             f"z{int(zipf(lower[node]) * 2)} {tokens[node].text[0].isupper()}",
             f"d{int(word_complexity(lower[node]) * 3)} {tokens[node].pos} {style}",
+            f"o{likelihood[node + 1]} {role}",
+            f"Z{int(zipf(lower[parent]) * 1.5)} {role} {tag[parent]}",
             f"s{swappable.get(node)} {style}",
         ]
         inside = [

@@ -22,11 +22,13 @@ _NEGATIONS = _set("not n't no never none nobody nothing nowhere neither nor with
 # Without these a phrase says something else: "a former judge", "one of them", "the only way".
 _TELLING = _set("""
     former alleged allegedly fake first last only few little almost nearly more less most least than ago as too so such
-    other
+    other many well rather
 """)
 _NEEDS_MORE = _set("one some any all each both either many much most several part kind type sort number lot those")
 _PLACE_VERBS = _set("be put place locate situate base live lie go come get become")
 _REPORTING = _set("say announce report confirm tell reveal show find state add note explain conclude learn indicate")
+_DIRECTIONS = _set("of to into onto from as than between")
+_SETTING_OFF = _set(", ( [ – — -- ;")
 _EXPECTED = -1.2  # the log-probability from which a word all but demands the preposition after it
 _AFTER_SENTENCE = frozenset('.!?"”')
 _QUOTED = re.compile(r'["“][^"“”]{1,50}["”]')
@@ -71,13 +73,17 @@ def _selected(tree: Tree, node: int, expected: Sequence[bool]) -> bool:
     return first and (bare or (node == head + 1 and (of or expected[node])))
 
 
+def _has_subject(tree: Tree, verb: int) -> bool:
+    return any(tree.tokens[child].relation in _SUBJECTS for child in tree.children[verb])
+
+
 def _completes_noun(tree: Tree, node: int, expected: Sequence[bool]) -> bool:
     """A noun needs the word before it in "on Monday morning", "the 8th place" and "the prime minister"."""
     head = tree.tokens[node].head
     if node != head - 1:
         return False
     determined = any(tree.tokens[child].relation in ("det", "poss", "nummod") for child in tree.children[head])
-    bare = tree.tokens[head].tag == "NN" and not determined
+    bare = tree.tokens[head].tag == "NN" and tree.tokens[head].relation == "pobj" and not determined
     return bare or expected[head] or tree.tokens[node].entity == "ORDINAL"
 
 
@@ -95,6 +101,14 @@ def _required(tree: Tree, node: int, expected: Sequence[bool]) -> bool:
     head = tree.tokens[token.head]
     if token.relation == "ccomp" and node < token.head and head.lemma not in _REPORTING:
         return False  # a clause before a semicolon or a comma splice
+    # A finite verb with no subject means that the parser has taken the subject for something else.
+    if (
+        node < token.head
+        and head.head == ROOT
+        and head.tag in ("VBZ", "VBD", "VBP")
+        and not _has_subject(tree, token.head)
+    ):
+        return True
     if token.relation == "mark" and word == "that" and tree.tokens[head.head].lemma in _REPORTING:
         return False
     if token.relation in ("compound", "amod") and _completes_noun(tree, node, expected):
@@ -111,6 +125,35 @@ def _required(tree: Tree, node: int, expected: Sequence[bool]) -> bool:
     return bool(token.entity) and token.entity == head.entity and token.relation != "appos"
 
 
+def _defining(tree: Tree, node: int) -> bool:
+    """What a headline may lose and a simplification may not: words that pin down their head, or complete a verb."""
+    token, (first, _) = tree.tokens[node], tree.extent(node)
+    head, word = tree.tokens[token.head], tree.lower[node]
+    beside = [tree.tokens[child] for child in tree.children[token.head] if child != node]
+    set_off = tree.lower[first] in _SETTING_OFF or tree.lower[first - 1] in _SETTING_OFF
+    if token.relation in ("compound", "nmod", "dep") or (token.relation == "conj" and token.pos not in ("VERB", "AUX")):
+        return not (set_off and token.relation == "dep")
+    if token.relation in ("relcl", "acl", "appos") or (
+        token.relation == "advcl" and node > token.head and tree.lower[first] == "to"
+    ):
+        bare_title = head.tag == "NN" and not any(other.relation in ("det", "poss") for other in beside)
+        return not set_off or (token.relation == "appos" and bare_title)
+    if token.relation == "amod":
+        # An adjective that tells two like nouns apart, that is one of a list, or that names a people
+        repeated = sum(other.lemma == head.lemma for other in tree.tokens) > 1
+        return repeated or _has_conjunct(tree, node) or (node > 0 and token.text[0].isupper())
+    if token.relation in ("prep", "agent") and node > token.head and not set_off:
+        # The first phrase after a verb with no object is what the verb is there for: "occurred on the shore".
+        earlier = [child for child in tree.children[token.head] if token.head < child < node]
+        only = head.pos in ("VERB", "AUX", "ADJ", "ADV") and not any(tree.tokens[c].is_word for c in earlier)
+        return only or word in _DIRECTIONS or (head.pos != "VERB" and _has_conjunct(tree, token.head))
+    return False
+
+
+def _has_conjunct(tree: Tree, node: int) -> bool:
+    return any(tree.tokens[child].relation == "conj" for child in tree.children[node])
+
+
 def _glued(tree: Tree, is_mark: Sequence[bool]) -> list[list[int]]:
     """Runs of tokens that are written as one: "well-known", "$5", an address, `a piece of code` or "A Short Title"."""
     literals = [match.span() for pattern in (LITERAL, _QUOTED) for match in pattern.finditer(tree.text)]
@@ -123,13 +166,16 @@ def _glued(tree: Tree, is_mark: Sequence[bool]) -> list[list[int]]:
     return [run for run in runs if len(run) > 1]
 
 
-def constraints(tree: Tree, bigrams: BigramModel, *, keep: Sequence[int] = ()) -> Constraints:
-    """`keep` are further tokens that must stay."""
+def constraints(tree: Tree, bigrams: BigramModel, *, strict: bool = False, keep: Sequence[int] = ()) -> Constraints:
+    """`strict` is for simplifying, as opposed to compressing. `keep` are further tokens that must stay."""
     tokens, nodes = tree.tokens, range(len(tree.tokens))
     expected = (bigrams.log_probabilities(zip(["", *tree.lower], tree.lower, strict=False)) > _EXPECTED).tolist()
     is_mark = [_is_mark(tree, node) for node in nodes]
     heads = [token.head for token in tokens]
-    required = [heads[node] != ROOT and _required(tree, node, expected) for node in nodes]
+    required = [
+        heads[node] != ROOT and (_required(tree, node, expected) or (strict and _defining(tree, node)))
+        for node in nodes
+    ]
     for node in nodes:
         if tokens[node].relation == "cc":
             later = (other for other in tree.children[heads[node]] if other > node and tokens[other].relation == "conj")
@@ -178,4 +224,4 @@ def _stands_alone(tree: Tree, clause: int) -> bool:
     inside = [tree.tokens[child] for child in tree.children[clause]]
     finite = any(token.tag in ("VBD", "VBP", "VBZ", "MD") for token in (tree.tokens[clause], *inside))
     embedded = any(t.tag in ("WRB", "WP") or (t.relation == "mark" and t.lemma != "that") for t in inside)
-    return finite and not embedded and any(token.relation in _SUBJECTS for token in inside)
+    return finite and not embedded and _has_subject(tree, clause)

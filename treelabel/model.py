@@ -13,12 +13,14 @@ from plainly_core.textio import StrPath
 from treelabel.features import features
 from treelabel.swaps import Swap
 from treelabel.tables import Table, read_table, write_table
-from treelabel.tree import Tree
+from treelabel.tree import ROOT, Tree
 
 # One model learns both kinds of data, and is told which kind it is looking at.
 COMPRESS, SIMPLIFY = "compress", "simplify"
 BUNDLED = BUNDLED_MODELS / "tree"
 CRF_FILE, TABLE_FILE, BIGRAM_FILE = "crf.safetensors", "paraphrases.tsv", "bigrams.safetensors"
+CONTEXTS = 7
+WEIGHTS = ("embeddings", "mixing", "mixing_bias", "output", "bias", "transitions")
 _FORMAT = Format("plainly-tree-crf", 1)
 
 
@@ -28,10 +30,15 @@ def feature_ids(rows: Sequence[Sequence[str]], vocabulary: Mapping[str, int]) ->
     return np.array([[find(name, 0) for name in row] for row in rows], dtype=np.int32)
 
 
-def parent_rows(tree: Tree) -> np.ndarray:
-    """For each place in the traversal, its parent's place. A root stands in for its own parent."""
-    place = {node: row for row, node in enumerate(tree.order)}
-    return np.array([place.get(tree.tokens[node].head, row) for row, node in enumerate(tree.order)])
+def context_rows(tree: Tree) -> np.ndarray:
+    """(nodes, CONTEXTS): where in the traversal each node's neighbours are. It stands in for any that it lacks."""
+    place, heads = {node: row for row, node in enumerate(tree.order)}, [*(token.head for token in tree.tokens), ROOT]
+    rows = []
+    for row, node in enumerate(tree.order):
+        last_child = (tree.children[node] or [node])[-1]
+        others = (node, heads[node], heads[heads[node]], last_child, node - 1, node + 1, tree.extent(node)[1] + 1)
+        rows.append([place.get(other, row) for other in others])
+    return np.array(rows)
 
 
 @dataclass(frozen=True)
@@ -46,12 +53,13 @@ class TreeModel:
     def emissions(self, tree: Tree, swaps: Sequence[Swap], style: str) -> np.ndarray:
         """(nodes, labels), in the order of the traversal.
 
-        Features pass through one hidden layer, which finds the conjunctions that a linear model must be given. Each
-        node also sees its parent's layer, because the chain links it to the node before it, seldom its parent.
+        Features pass through two small layers, which find the conjunctions that a linear model must be given. The
+        second also sees a node's neighbours in the tree and the sentence, which the chain alone would not reach.
         """
         rows = features(tree, swaps, self.bigrams, style if style in self.styles else self.styles[0])
         hidden = np.maximum(self.weights["embeddings"][feature_ids(rows, self.vocabulary)].sum(axis=1), 0)
-        return np.hstack([hidden, hidden[parent_rows(tree)]]) @ self.weights["output"] + self.weights["bias"]
+        mixed = hidden[context_rows(tree)].reshape(len(rows), -1) @ self.weights["mixing"] + self.weights["mixing_bias"]
+        return np.maximum(mixed, 0) @ self.weights["output"] + self.weights["bias"]
 
     def save(self, folder: Path) -> None:
         write_table(folder / TABLE_FILE, self.table)
@@ -70,7 +78,7 @@ class TreeModel:
         with _FORMAT.open(folder / CRF_FILE) as (arrays, fields):
             return cls(
                 {name: index for index, name in enumerate(fields["features"], 1)},
-                {name: arrays[name].astype(np.float32) for name in ("embeddings", "output", "bias", "transitions")},
+                {name: arrays[name].astype(np.float32) for name in WEIGHTS},
                 fields["styles"],
                 fields["threshold"],
                 read_table(folder / TABLE_FILE),

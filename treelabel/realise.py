@@ -11,6 +11,7 @@ from treelabel.tree import ROOT, Tree
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "“": "”", "‘": "’", '"': '"', "'": "'", "``": "''"}
 _STOPS = frozenset([".", "!", "?", "…", "..."])
 _ENCLOSING = frozenset([*_CLOSERS, *_CLOSERS.values()])
+_SETTING_OFF = (",", "–", "—", "--", "-")
 _HUGS_LEFT = frozenset(",;:") | _STOPS
 
 
@@ -31,7 +32,9 @@ def _owners(tree: Tree, is_mark: Sequence[bool], before: int, after: int) -> lis
     while node != ROOT and not tree.subtrees[node] >> after & 1:
         bits = tree.subtrees[node] & words
         first = (bits & -bits).bit_length() - 1
-        if first > 0 and tree.lower[first - 1] in (",", "–", "—", "--", "-") and tree.tokens[node].relation != "conj":
+        relation = tree.tokens[node].relation
+        # The comma before a conjunct or a subject is some other phrase's.
+        if first > 0 and tree.lower[first - 1] in _SETTING_OFF and relation != "conj" and "subj" not in relation:
             owners.append(node)  # the closing one of a pair
         highest, node = node, tree.tokens[node].head
     if node > before:  # the phrase before the comma comes ahead of its head

@@ -15,7 +15,7 @@ from treelabel import crf
 from treelabel.editor import analyse, choose_words
 from treelabel.features import features
 from treelabel.labels import Example, states
-from treelabel.model import COMPRESS, SIMPLIFY, TreeModel, feature_ids, parent_rows
+from treelabel.model import COMPRESS, CONTEXTS, SIMPLIFY, WEIGHTS, TreeModel, context_rows, feature_ids
 from treelabel.swaps import best_swaps
 from treelabel.tables import Table
 
@@ -33,23 +33,30 @@ class _Emissions(nn.Module):
         super().__init__()
         self.embeddings = nn.EmbeddingBag(feature_count + 1, _HIDDEN, mode="sum", padding_idx=0)
         self.embeddings.weight.data.mul_(0.02)
+        self.mixing = nn.Linear(CONTEXTS * _HIDDEN, 2 * _HIDDEN)
         self.output = nn.Linear(2 * _HIDDEN, _LABELS)
         self.transitions = nn.Parameter(torch.zeros(_LABELS + 1, _LABELS + 1, _LABELS))
 
-    def forward(self, ids: Sequence[np.ndarray], parents: Sequence[np.ndarray]) -> torch.Tensor:
+    def forward(self, ids: Sequence[np.ndarray], contexts: Sequence[np.ndarray]) -> torch.Tensor:
         features = torch.from_numpy(np.concatenate(ids))
         starts = np.cumsum([0] + [len(rows) for rows in ids[:-1]])
-        above = torch.from_numpy(np.concatenate([rows + start for rows, start in zip(parents, starts, strict=True)]))
+        around = torch.from_numpy(np.concatenate([rows + start for rows, start in zip(contexts, starts, strict=True)]))
         # Dropping whole features keeps the many rare ones from memorising the training set.
-        scale = nn.functional.dropout(torch.ones(features.shape), 0.4)
+        scale = nn.functional.dropout(torch.ones(features.shape), 0.5)
         hidden = self.embeddings(features, per_sample_weights=scale).relu()
-        return self.output(torch.cat([hidden, hidden[above]], dim=1))
+        return self.output(self.mixing(nn.functional.dropout(hidden, 0.15)[around].flatten(1)).relu())
 
     def arrays(self) -> dict[str, np.ndarray]:
         """Rounded as they are stored, so that a model scores the same before and after."""
-        parts = (self.embeddings.weight, self.output.weight.T, self.output.bias, self.transitions)
-        names = ("embeddings", "output", "bias", "transitions")
-        return {name: part.detach().half().float().numpy() for name, part in zip(names, parts, strict=True)}
+        parts = (
+            self.embeddings.weight,
+            self.mixing.weight.T,
+            self.mixing.bias,
+            self.output.weight.T,
+            self.output.bias,
+            self.transitions,
+        )
+        return {name: part.detach().half().float().numpy() for name, part in zip(WEIGHTS, parts, strict=True)}
 
 
 def _tuned(model: TreeModel, valid: Sequence[Example]) -> tuple[float, TreeModel]:
@@ -85,7 +92,7 @@ def train(
     common = [name for name, count in counts.most_common(_MOST_FEATURES) if count > 1]
     vocabulary = {name: index for index, name in enumerate(common, 1)}
     ids = [feature_ids(rows(example), vocabulary) for example in examples]
-    parents = [parent_rows(example.tree) for example in examples]
+    contexts = [context_rows(example.tree) for example in examples]
     labels = [np.array(states(e.tree, e.kept, e.swaps))[e.tree.order] for e in examples]
     styles = sorted({example.style for example in examples})
 
@@ -98,7 +105,7 @@ def train(
         total = 0.0
         for batch in torch.randperm(len(examples)).split(_BATCH):
             gold = [labels[index] for index in batch]
-            emissions = network([ids[index] for index in batch], [parents[index] for index in batch])
+            emissions = network([ids[index] for index in batch], [contexts[index] for index in batch])
             pieces = [piece.numpy() for piece in emissions.detach().split(list(map(len, gold)))]
             loss, gradients, transitions = crf.loss_and_gradient(pieces, network.transitions.detach().numpy(), gold)
             optimizer.zero_grad()

@@ -30,25 +30,11 @@ def register(commands: Subparsers) -> None:
     add("--compressions", nargs="+", metavar="F", help="a compression corpus, to be split as in Bingel and Søgaard")
     add("--headlines", metavar="FILE", help="JSON with a sentence and its headline in each object, for --compressions")
     add("-o", "--output", type=Path, required=True, metavar="DIR")
-    add(
-        "--filter",
-        action="store_true",
-        help="leave out training pairs that are unchanged, unlike or add facts",
-    )
-    add(
-        "--max-length",
-        type=at_least(1),
-        default=85,
-        metavar="N",
-        help="in tokens, for training (default: 85)",
-    )
-    add(
-        "--spacy-model",
-        default="en_core_web_sm",
-        metavar="NAME",
-        help="finds entities (default: %(default)s)",
-    )
+    add("--filter", action="store_true", help="leave out training pairs that are unchanged, unlike or add facts")
+    add("--max-length", type=at_least(1), default=85, metavar="N", help="in tokens, for training (default: 85)")
+    add("--spacy-model", default="en_core_web_sm", metavar="NAME", help="finds entities (default: %(default)s)")
     add("--keep-entities", action="store_true", help="leave names and numbers in place; needs no spaCy")
+    add("--similar", type=at_least(0, float), metavar="R", help="also write the pairs that keep this share of length")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--subwords", type=at_least(0), default=0, metavar="N", help="learn N subword merges (default: none)")
     add("--subword-codes", metavar="FILE", help="apply the subwords.codes of an earlier run")
@@ -109,6 +95,7 @@ def _prepare(args: argparse.Namespace) -> None:
         max_length=args.max_length,
         merges=args.subwords,
         codes=args.subword_codes,
+        similar=args.similar,
     )
     for level, paragraphs in levels.items():
         write_lines(args.output / f"level.{level}", paragraphs)

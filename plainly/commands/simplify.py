@@ -28,7 +28,7 @@ def register(commands: Subparsers) -> None:
         help=f"versions of each sentence (default: 1; {_HTML_CHOICES} in HTML)",
     )
     add("--format", choices=["text", "jsonl", "html"], default="text")
-    add("--engine", choices=ENGINES, default="neural", help="tree only deletes and swaps (default: neural)")
+    add("--engine", choices=ENGINES, help="tree only deletes and swaps (default: the one that the model is for)")
     add("--model", metavar="DIR", help="from `plainly train` (default: the bundled model)")
     add("--backbone", metavar="DIR", help="a local copy of the adapter's backbone")
 

@@ -23,7 +23,7 @@ def register(models: Subparsers) -> None:
     add("--table", nargs="+", default=[], metavar="F", help="PPDB, SimplePPDB++ or our own paraphrase tables")
     add("--text", nargs="+", metavar="F", help="plain text for the bigram model (default: the bundled one)")
     add("--spacy-model", default="en_core_web_sm", metavar="NAME")
-    add("--epochs", type=at_least(1), default=5, metavar="N", help="default: %(default)s")
+    add("--epochs", type=at_least(1), default=6, metavar="N", help="default: %(default)s")
     add("--seed", type=at_least(0), default=1, metavar="N")
     add("-o", "--output", type=Path, required=True, metavar="DIR")
 

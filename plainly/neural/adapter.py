@@ -7,13 +7,13 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from plainly.engine import ADAPTER_FILE
 from plainly.neural import controls
 from plainly_core.errors import InputError, PlainlyError
 from plainly_core.hub import load_pretrained
 from plainly_core.storage import Format
 from plainly_core.textio import StrPath
 
-FILE_NAME = "adapter.safetensors"
 _FORMAT = Format("plainly-adapter", 1)
 
 
@@ -75,11 +75,11 @@ class Adapter(nn.Module):
 
     def save(self, folder: Path, **notes: Any) -> None:
         arrays = {name: tensor.detach().half().cpu().numpy() for name, tensor in self.tensors.items()}
-        _FORMAT.save(folder / FILE_NAME, arrays, {"backbone": self.backbone, **notes})
+        _FORMAT.save(folder / ADAPTER_FILE, arrays, {"backbone": self.backbone, **notes})
 
     @classmethod
     def load(cls, folder: StrPath) -> "Adapter":
         if not Path(folder).is_dir():
-            raise InputError(folder, f"expected a folder from `plainly train neural`, with {FILE_NAME}")
-        with _FORMAT.open(Path(folder, FILE_NAME)) as (arrays, fields):
+            raise InputError(folder, f"expected a folder from `plainly train neural`, with {ADAPTER_FILE}")
+        with _FORMAT.open(Path(folder, ADAPTER_FILE)) as (arrays, fields):
             return cls(fields["backbone"], {name: torch.tensor(array).float() for name, array in arrays.items()})

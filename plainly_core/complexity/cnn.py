@@ -38,14 +38,7 @@ def _token_features(token: str) -> tuple[float, ...]:
     if not word.isalpha():
         return (0.0, 0.0, 0.0, 0.0, 0.0, float(word[0].isdigit()))
     rarity = (5.0 - zipf(word)) / 1.5
-    return (
-        rarity,
-        (len(word) - 5) / 3,
-        syllables(word) - 1.5,
-        token[0].isupper(),
-        is_content_word(word),
-        0.0,
-    )
+    return (rarity, (len(word) - 5) / 3, syllables(word) - 1.5, token[0].isupper(), is_content_word(word), 0.0)
 
 
 class SentenceComplexity(nn.Module):

@@ -16,13 +16,7 @@ def add_label_options(parser: argparse.ArgumentParser, item: str, *, required: b
     add("--ratings", metavar="FILE", help=f"{item}<TAB>rating rows; several ratings on a row are averaged")
     add("--levels", nargs="+", metavar="F", help="plain text, one file for each level, the easiest first")
     add = parser.add_argument
-    add(
-        "--scale",
-        nargs=2,
-        type=float,
-        metavar=("EASY", "HARD"),
-        help="ends of the ratings (default: their range)",
-    )
+    add("--scale", nargs=2, type=float, metavar=("EASY", "HARD"), help="ends of the ratings (default: their range)")
     add("--vectors", metavar="FILE", help="GloVe or word2vec vectors (binary if named .bin), or spacy:MODEL")
     add("--seed", type=at_least(0), default=1, metavar="N")
 
@@ -30,11 +24,7 @@ def add_label_options(parser: argparse.ArgumentParser, item: str, *, required: b
 def add_sentence_options(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
     add_label_options(parser, "sentence", required=required)
     add = parser.add_argument
-    add(
-        "--valid",
-        metavar="FILE",
-        help="ratings that choose the best epoch (default: 5%% of the training data)",
-    )
+    add("--valid", metavar="FILE", help="ratings that choose the best epoch (default: 5%% of the training data)")
     add("--test", metavar="FILE", help="ratings to report on (default: 5%% of the training data)")
     add("--epochs", type=at_least(1), default=15, metavar="N", help="for the CNN (default: %(default)s)")
 

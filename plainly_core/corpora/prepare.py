@@ -43,6 +43,7 @@ def prepare(
     max_length: int,
     merges: int = 0,
     codes: StrPath | None = None,
+    similar: float | None = None,
 ) -> None:
     """Write each split's files; docs/data.md lists them. Only training pairs are ever left out."""
     segment = load_segmenter(codes) if codes else str
@@ -57,6 +58,8 @@ def prepare(
             learn_codes((side for e in short for side in (e.source, e.target)), merges, folder / "subwords.codes")
             segment = load_segmenter(folder / "subwords.codes")
         write_lines(folder / "train.words", (e.target for e in short))
+        if similar is not None:
+            prepared["similar"] = [e for e in short if len(e.pair.target or "") >= similar * len(e.pair.source)]
     for split, examples in prepared.items():
         write_lines(folder / f"{split}.complex", (segment(e.source) for e in examples))
         write_lines(folder / f"{split}.source", (e.pair.source for e in examples))

@@ -25,7 +25,8 @@ def list_items(text: str) -> list[list[str]]:
         for position, separator in enumerate(separators):
             if separator in (", ", "; "):
                 continue
-            listed[position + 1] = _content(chunks[position + 1])[:3]
+            last = [word for word in _content(chunks[position + 1]) if not word.endswith("ly")]
+            listed[position + 1] = last if len(words(chunks[position + 1])) <= 2 else last[:1]
             while position > 0 and len(words(chunks[position])) <= _LONGEST_ITEM:
                 listed[position] = _content(chunks[position])
                 position -= 1

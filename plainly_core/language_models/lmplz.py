@@ -49,15 +49,7 @@ def _build(home: Path) -> None:
         (archive,) = Path(scratch).glob("kenlm-*.tar.gz")
         run(cmake, "-E", "tar", "xf", archive.name)
         source = archive.name.removesuffix(".tar.gz")
-        run(
-            cmake,
-            "-S",
-            source,
-            "-B",
-            "build",
-            "-DCMAKE_BUILD_TYPE=Release",
-            f"-DCMAKE_PREFIX_PATH={sys.prefix}",
-        )
+        run(cmake, "-S", source, "-B", "build", "-DCMAKE_BUILD_TYPE=Release", f"-DCMAKE_PREFIX_PATH={sys.prefix}")
         run(cmake, "--build", "build", "--parallel", str(min(os.cpu_count() or 1, 8)), "--target", *_TOOLS)
         for tool in _TOOLS:
             with replacing(home / tool) as temporary:

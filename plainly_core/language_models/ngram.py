@@ -50,10 +50,7 @@ def train_ngram_model(sentences: Iterable[str], path: StrPath, *, order: int = 5
         write_lines(text, map(_normalise, sentences))
         # The fallback applies only where a small corpus has too few counts to estimate the discounts.
         options = ["--order", str(order), "--memory", "1G", "--discount_fallback", "--temp_prefix", scratch]
-        for command in (
-            [lmplz, *options, "--text", text, "--arpa", arpa],
-            [build_binary, "trie", arpa, binary],
-        ):
+        for command in ([lmplz, *options, "--text", text, "--arpa", arpa], [build_binary, "trie", arpa, binary]):
             result = subprocess.run(list(map(str, command)), capture_output=True, text=True, errors="replace")
             if result.returncode:
                 raise PlainlyError(f"{command[0]} failed: {' '.join(result.stderr.splitlines()[-3:])}")

@@ -12,7 +12,6 @@ def read_references(paths: Sequence[StrPath], count: int) -> list[tuple[str, ...
     for path, lines in zip(paths, files, strict=True):
         if len(lines) != count:
             raise InputError(
-                path,
-                f"has {len(lines)} lines, but there are {count} sources. It needs one line for each source",
+                path, f"has {len(lines)} lines, but there are {count} sources. It needs one line for each source"
             )
     return list(zip(*files, strict=True))

@@ -7,8 +7,9 @@ import torch
 import transformers
 
 from plainly import PlainlyError
+from plainly.engine import ADAPTER_FILE
 from plainly.neural import training
-from plainly.neural.adapter import FILE_NAME, Adapter, load_backbone
+from plainly.neural.adapter import Adapter, load_backbone
 from plainly.neural.batches import collate, make_examples
 from plainly.neural.blemishes import blemishes
 from plainly.neural.controls import Controls, features, measure
@@ -115,9 +116,9 @@ def test_an_interrupted_run_resumes_to_the_same_adapter(backbone, tmp_path, monk
     training.train_adapter(PAIRS, PAIRS, tmp_path / "whole", settings)
     with pytest.raises(KeyboardInterrupt):
         training.train_adapter(PAIRS, PAIRS, tmp_path / "broken", settings, track=interrupt)
-    assert (tmp_path / "broken" / FILE_NAME).read_bytes() != (tmp_path / "whole" / FILE_NAME).read_bytes()
+    assert (tmp_path / "broken" / ADAPTER_FILE).read_bytes() != (tmp_path / "whole" / ADAPTER_FILE).read_bytes()
     training.train_adapter(PAIRS, PAIRS, tmp_path / "broken", settings)
-    assert (tmp_path / "broken" / FILE_NAME).read_bytes() == (tmp_path / "whole" / FILE_NAME).read_bytes()
+    assert (tmp_path / "broken" / ADAPTER_FILE).read_bytes() == (tmp_path / "whole" / ADAPTER_FILE).read_bytes()
     with pytest.raises(PlainlyError, match="other pairs or settings"):
         training.train_adapter(PAIRS, PAIRS, tmp_path / "broken", replace(settings, alpha=1))
 

@@ -103,3 +103,10 @@ def test_a_missing_spacy_model_gives_its_install_command(write, plainly_cli, tmp
         "data", "prepare", "--test", write("t", ["a"]), "--spacy-model", "xx_no", "-o", tmp_path, status=2
     )
     assert "python -m spacy download xx_no" in result.err
+
+
+def test_pairs_of_similar_length_are_also_written_apart(write, plainly_cli, tmp_path):
+    train = write("train.tsv", ["It is huge.\tIt is big.", "It is huge, they say.\tIt is big."])
+    plainly_cli("data", "prepare", "--train", train, "--keep-entities", "--similar", 0.9, "-o", tmp_path)
+    assert len(read_lines(tmp_path / "train.complex")) == 2
+    assert read_lines(tmp_path / "similar.complex") == ["It is huge ."]

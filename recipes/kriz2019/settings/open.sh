@@ -22,7 +22,9 @@ SCORER_DATA=(--text "${text[@]}" --vectors "$VECTORS"
 case $TOOLKIT in
     fairseq)
         # Subwords and tied embeddings learn to copy far sooner than the paper's whole words.
-        PREPARE+=(--subwords 3000)
+        PREPARE+=(--subwords 3000 --similar 0.9)
+        # Many pairs drop whole clauses, which teaches so small a model to stop early. The last updates see none.
+        FINAL_SPLIT=similar
         PREPROCESS=(--joined-dictionary)
         TRAIN=(--share-all-embeddings --encoder-embed-dim 256 --decoder-embed-dim 256 --dropout 0.1
             --max-tokens 1000 --save-interval-updates 500 --keep-interval-updates 1)
@@ -44,5 +46,5 @@ case $TOOLKIT in
 esac
 KEEP_CHECKPOINT=last
 
-DECODE_BATCH=8
+DECODE_BATCH=2
 TUNING_SENTENCES=200

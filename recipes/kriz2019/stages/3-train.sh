@@ -9,15 +9,15 @@ checkpoints_for() {
 
 # train NAME START OPTION...
 train() {
-    step "$WORK/models/$1" train_model "$WORK/models/$1" "$2" "${TRAINING_DATA[@]}" --seed "$SEED" "${TRAIN[@]}" "${@:3}"
+    step "$WORK/models/$1" train_model "$WORK/models/$1" "${@:2}" --seed "$SEED" "${TRAIN[@]}"
 }
 
 prepare_training
 start=
 if [[ ${SHARED_START[*]:-} ]]; then
-    train start "" "${SHARED_START[@]}"
+    train start "" "${TRAINING_DATA[@]}" "${SHARED_START[@]}"
     start=$WORK/models/start
 fi
-train plain "$start" "${FINAL[@]}"
-train weighted "$start" "${FINAL[@]}" ${WEIGHTED_LOSS[@]+"${WEIGHTED_LOSS[@]}"} \
+train plain "$start" "${FINAL_DATA[@]}" "${FINAL[@]}"
+train weighted "$start" "${FINAL_DATA[@]}" "${FINAL[@]}" ${WEIGHTED_LOSS[@]+"${WEIGHTED_LOSS[@]}"} \
     --complexity-weights "$WORK/weights.tsv" --complexity-alpha "$ALPHA"

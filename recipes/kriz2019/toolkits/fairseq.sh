@@ -8,17 +8,23 @@ with_plugin() {
 }
 
 binarise() {
-    local output=$1 prepared=$2
-    shift 2
+    local output=$1 prepared=$2 split=$3
+    shift 3
     rm -rf "$output"
     logged preprocess fairseq-preprocess --source-lang complex --target-lang simple --destdir "$output" \
-        --trainpref "$prepared/train" --validpref "$prepared/valid" --testpref "$prepared/test" "$@" >/dev/null
+        --trainpref "$prepared/$split" --validpref "$prepared/valid" --testpref "$prepared/test" "$@" >/dev/null
 }
 
-# Sets TRAINING_DATA, the options that name the data, and WEIGHTED_LOSS, those that choose our loss.
+# Sets TRAINING_DATA and FINAL_DATA, the options that name each phase's data, and WEIGHTED_LOSS.
 prepare_training() {
-    step "$WORK/bin" binarise "$WORK/bin" "$WORK/data" "${PREPROCESS[@]}"
+    step "$WORK/bin" binarise "$WORK/bin" "$WORK/data" train "${PREPROCESS[@]}"
     TRAINING_DATA=("$WORK/bin" --criterion label_smoothed_cross_entropy)
+    FINAL_DATA=("${TRAINING_DATA[@]}")
+    if [[ ${FINAL_SPLIT:-} ]]; then
+        step "$WORK/bin-final" binarise "$WORK/bin-final" "$WORK/data" "$FINAL_SPLIT" \
+            --srcdict "$WORK/bin/dict.complex.txt" --tgtdict "$WORK/bin/dict.simple.txt"
+        FINAL_DATA[0]=$WORK/bin-final
+    fi
     WEIGHTED_LOSS=(--criterion complexity_weighted_cross_entropy)
 }
 

@@ -17,6 +17,7 @@ device=(--use-cpu)
 prepare_training() {
     TRAINING_DATA=(--source "$WORK/data/train.complex" --target "$WORK/data/train.simple"
         --validation-source "$WORK/data/valid.complex" --validation-target "$WORK/data/valid.simple")
+    FINAL_DATA=("${TRAINING_DATA[@]}")
     WEIGHTED_LOSS=()
 }
 

@@ -1,0 +1,96 @@
+"""Running text through `plainly simplify`, with the bundled tree model."""
+
+import json
+import re
+
+import pytest
+
+from plainly import PlainlyError, Simplifier
+from support import needs, shell
+
+pytestmark = needs("en_core_web_sm", "lemminflect")
+
+HARD = "The enormous building was subsequently sold to a private investor."
+DOCUMENT = f"""# {HARD}
+
+Thank you. Additional information, which is updated
+frequently, is available at https://example.org/a_b today.
+
+- {HARD}
+
+```
+{HARD}
+```
+"""
+
+
+@pytest.fixture(scope="module")
+def simplifier():
+    return Simplifier(nbest=3)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_structure_survives_and_offsets_are_true(simplifier, end):
+    source = DOCUMENT.replace("\n", end)
+    result = simplifier.simplify(source)
+    assert result.text.startswith(f"# {HARD}{end}{end}Thank you. Extra information")
+    assert result.text.endswith(f"```{end}{HARD}{end}```{end}")
+    assert f"{end}- The " in result.text
+    assert "https://example.org/a_b" in result.text
+    assert [" ".join(source[s.start : s.end].split()) for s in result.sentences] == [s.source for s in result.sentences]
+    easy, _, item = result.sentences
+    assert (easy.reason, easy.edits) == ("already easy", ())
+    assert item.grade_after < item.grade_before
+    assert 1 <= len(item.alternatives) <= 2
+
+
+def test_curly_quotes_and_emoji_survive(simplifier):
+    text = simplifier.simplify("The company’s enormous building wasn’t subsequently sold 🎉.").text
+    assert "wasn’t" in text
+    assert "🎉" in text
+    assert "enormous" not in text
+
+
+def test_keep_and_glossary():
+    simplifier = Simplifier(level="strong", keep=["enormous"], glossary={"investor": "owner", "private": "private"})
+    text = simplifier.simplify(HARD).text
+    assert "enormous" in text
+    assert "a private owner" in text
+
+
+@pytest.mark.parametrize("options", [[], ["--format", "jsonl"], ["--nbest", 3]])
+def test_lines_stay_aligned(write, plainly_cli, options):
+    source = write("in", f"{HARD} {HARD}\n\n日本語の文です。\n# Hello\u2028there")
+    lines = plainly_cli("simplify", "--lines", "-i", source, *options).lines
+    if "jsonl" in options:
+        lines = [json.loads(line)["text"] for line in lines]
+    assert lines[1:] == ["", "日本語の文です。", "# Hello\u2028there"]
+    assert "enormous" not in lines[0]
+    assert ("\t" in lines[0]) == ("--nbest" in options)
+
+
+def test_the_output_may_be_the_input(write, plainly_cli):
+    path = write("in", ["Thank you.", "", HARD])
+    plainly_cli("simplify", "-i", path, "-o", path)
+    assert path.read_text().startswith("Thank you.\n\nThe ")
+    assert "enormous" not in path.read_text()
+
+
+def test_a_pipe():
+    assert shell("plainly", "simplify", input="Thank you.\n").stdout == "Thank you.\n"
+
+
+def test_users_text_stays_text_in_html(plainly_cli):
+    text = f"Type </script><img src=x onerror=alert(1)> now. {HARD}"
+    page = plainly_cli("simplify", text, "--format", "html").out
+    assert "<img" not in page
+    assert "http" not in page.replace("http-equiv", "")
+    data = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
+    originals = ["".join(run[0] for run in sentence["versions"][0]) for sentence in data["sentences"]]
+    assert " ".join(originals) == text
+
+
+@pytest.mark.parametrize("options", [{"level": "hard"}, {"engine": "magic"}, {"nbest": 0}, {"glossary": {"a": ""}}])
+def test_bad_arguments(options):
+    with pytest.raises(PlainlyError):
+        Simplifier(**options)
