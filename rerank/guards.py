@@ -79,7 +79,8 @@ def _conditions(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
     old, new = logic.conditions(source), logic.conditions(candidate)
     if not may_drop:
         yield from (f'drops the condition "{kind}"' for kind in old - new)
-    yield from (f'invents the condition "{kind}"' for kind in new if kind not in old)
+    # "Before" is the plain word for many others, such as "previously".
+    yield from (f'invents the condition "{kind}"' for kind in new if kind not in (*old, "before"))
 
 
 def _modals(source: str, candidate: str, may_drop: bool) -> Iterator[str]:

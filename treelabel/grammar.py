@@ -138,10 +138,14 @@ def _defining(tree: Tree, node: int) -> bool:
     ):
         bare_title = head.tag == "NN" and not any(other.relation in ("det", "poss") for other in beside)
         return not set_off or (token.relation == "appos" and bare_title)
+    if any(tree.tokens[child].tag in ("WDT", "WP") for child in tree.children[node]) and token.relation == "prep":
+        return True  # "by which"
     if token.relation == "amod":
         # An adjective that tells two like nouns apart, that is one of a list, or that names a people
         repeated = sum(other.lemma == head.lemma for other in tree.tokens) > 1
-        return repeated or _has_conjunct(tree, node) or (node > 0 and token.text[0].isupper())
+        return (
+            repeated or word in ("same", "own") or _has_conjunct(tree, node) or (node > 0 and token.text[0].isupper())
+        )
     if token.relation in ("prep", "agent") and node > token.head and not set_off:
         # The first phrase after a verb with no object is what the verb is there for: "occurred on the shore".
         earlier = [child for child in tree.children[token.head] if token.head < child < node]

@@ -88,7 +88,9 @@ def _fits(tree: Tree, swap: Swap, bigrams: BigramModel) -> bool:
         if after == -math.inf and (before > -math.inf or not is_content_word(lower[neighbour])):
             return False
         # A word that strongly expects its neighbour ("consists of") cannot give way to one that does not.
-        if after < before - 3.5 and neighbour >= swap.end:
+        # Few verbs take an infinitive, so "to" must be about as likely as it was.
+        slack = 1.0 if tree.tokens[neighbour].tag == "TO" else 3.5
+        if after < before - slack and neighbour >= swap.end:
             return False
     return True
 

@@ -22,10 +22,12 @@ _CONDITIONS = {
     r"|on (?:the )?condition|(?:^|(?<=, ))should(?= (?:you|they|the|any|it)\b)",
     "unless": r"unless|except|with the exception of|apart from|other than",
     "until": r"until|till",
+    "before": r"before|prior to",
     "only": r"only|solely|exclusively",
 }
 _MODALS = {
-    "must": r"must|shall|(?:have|has|had|need|needs|needed) to|(?:required|obliged|obligated) to|mandatory|compulsory",
+    "must": r"must|shall|(?:have|has|had|need|needs|required|obliged|obligated) to|mandatory|compulsory"
+    r"|(?<!are )(?<!is )(?<!was )(?<!were )(?<!be )needed to",
     "should": r"(?<!^)should|ought to|(?:advised|advisable|encouraged) to",
     "may": r"may(?! \d)|might|can|could|possibly|perhaps|(?:able|unable|allowed|permitted|entitled) to",
 }

@@ -41,6 +41,8 @@ ONLY_WHEN_STRONG = [
     ("The shop, which does not open late, is small.", "The shop is small.", "drops a negation"),
     ("We will call unless you object.", "We will call.", '"unless"'),
     ("Take it only if it hurts.", "Take it if it hurts.", '"only if"'),
+    ("Tell us prior to any work.", "Tell us.", '"before"'),
+    ("Residents are required to pay.", "Residents are needed to pay.", 'drops "must"'),
     ("It may cause pain.", "It causes pain.", 'drops "may"'),
     ("It causes pain, fever, and rashes.", "It causes pain and rashes.", 'list item "fever"'),
     ("It causes nausea or dizziness.", "It causes nausea.", 'list item "dizziness"'),

@@ -46,5 +46,5 @@ case $TOOLKIT in
 esac
 KEEP_CHECKPOINT=last
 
-DECODE_BATCH=2
-TUNING_SENTENCES=200
+# On a CPU, about 200 hypotheses at once is quickest.
+: "${DECODE_BATCH:=2}" "${TUNING_SENTENCES:=200}"
