@@ -1,6 +1,7 @@
 """What a compression may not remove. Relations are spaCy's, with their Universal Dependencies equivalents."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -201,6 +202,9 @@ def constraints(tree: Tree, bigrams: BigramModel, *, strict: bool = False, keep:
     roots = tree.children[ROOT]
     if any(tree.lower[tree.extent(root)[0] - 1] not in _AFTER_SENTENCE for root in roots[1:]):
         keep = [*keep, *roots]
+    if strict:
+        # Emoji, and emphasis marks that would otherwise lose their partners
+        keep = [*keep, *(n for n in nodes if any(c in "*_" or unicodedata.category(c) == "So" for c in tokens[n].text))]
     negations = [node for node in nodes if tree.lower[node] in _NEGATIONS]
     clauses = [
         _clause(tree, child)
