@@ -30,6 +30,7 @@ def test_the_quick_recipe(work, toolkit):
     assert re.findall(r"Table (\d)", tables) == ["1", "2", "4", "5"]
     table_4 = tables.partition("Table 4")[2].partition("Table 5")[0]
     sari = {name: float(score) for name, score in re.findall(r"\| (\S+) +\| +([\d.]+)", table_4)}
+    assert read_lines(work / "nbest" / "plain-diverse.txt") != read_lines(work / "nbest" / "weighted-diverse.txt")
     for system in SYSTEMS:
         outputs = read_lines(work / "systems" / f"{system}.txt")
         assert len(outputs) == 16

@@ -33,15 +33,17 @@ case $TOOLKIT in
         ;;
     sockeye*)
         TRAIN=(--shared-vocab --num-words 8000 --max-seq-len 85 --batch-type word --batch-size 1000
-            --checkpoint-interval 500 --keep-last-params 1 --num-layers 2 --num-embed 256)
+            --keep-last-params 1 --num-layers 2 --num-embed 256)
         if [[ $TOOLKIT == sockeye3 ]]; then
             TRAIN+=(--transformer-model-size 256 --transformer-attention-heads 4 --transformer-feed-forward-num-hidden 512)
         else
             TRAIN+=(--encoder rnn --decoder rnn --rnn-num-hidden 256 --rnn-attention-type dot
                 --weight-tying --weight-tying-type src_trg_softmax --embed-dropout 0.1)
         fi
-        SHARED_START=(--max-updates "$START_UPDATES" --initial-learning-rate 0.001)
-        FINAL=(--max-updates "$FINAL_UPDATES" --initial-learning-rate 0.0003)
+        # Sockeye 1.18 saves only at a checkpoint interval, so one must fall on the last update.
+        SHARED_START=(--max-updates "$START_UPDATES" --checkpoint-interval $(((START_UPDATES + 4) / 5))
+            --initial-learning-rate 0.001)
+        FINAL=(--max-updates "$FINAL_UPDATES" --checkpoint-interval "$FINAL_UPDATES" --initial-learning-rate 0.0003)
         ;;
 esac
 KEEP_CHECKPOINT=last

@@ -22,7 +22,7 @@ case $TOOLKIT in
         ;;
     sockeye*)
         TRAIN=(--shared-vocab --max-seq-len 20 --no-bucketing --batch-type sentence --batch-size 32
-            --checkpoint-interval 200 --num-layers 1 --num-embed 64)
+            --checkpoint-interval 50 --num-layers 1 --num-embed 64)
         if [[ $TOOLKIT == sockeye3 ]]; then
             TRAIN+=(--transformer-model-size 64 --transformer-attention-heads 2 --transformer-feed-forward-num-hidden 64)
         else

@@ -33,6 +33,7 @@ train_model() {
     fi
     local numbered=("$checkpoints"/params.0*) params=$checkpoints/params.best
     [[ $KEEP_CHECKPOINT == best ]] || params=${numbered[${#numbered[@]} - 1]}
+    [[ -e $checkpoints/metrics ]] || fail "$checkpoints: Sockeye saved nothing; lower --checkpoint-interval"
     mkdir -p "$output"
     cp "$checkpoints"/{config,version,vocab.*} "$output"
     cp "$params" "$output/params.best"
