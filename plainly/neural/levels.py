@@ -26,7 +26,8 @@ def _requests(*rows: tuple[float, float, float, int, int]) -> tuple[Request, ...
     return tuple(Request(Controls(*row[:4]), row[4]) for row in rows)
 
 
-_M = Level(
+# Not yet tuned, so the levels differ only in their guards.
+_SHARED = Level(
     _requests(
         (0.9, 0.16, 0.7, 0, 0),
         (0.8, 0.24, 0.7, 0, 0),
@@ -37,4 +38,4 @@ _M = Level(
     ),
     {"change": 0.4, "simplicity": 0.3, "consensus": 0.3},
 )
-LEVELS = {"light": _M, "medium": _M, "strong": _M}
+LEVELS = {"light": _SHARED, "medium": _SHARED, "strong": _SHARED}
