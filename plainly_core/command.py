@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from plainly_core.errors import PlainlyError
+from plainly_core.processes import leads
 
 T = TypeVar("T")
 Subparsers = Any  # argparse has no public name for what add_subparsers returns
@@ -36,7 +37,7 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     """Run the chosen subcommand and return the exit status: 2 for anything that the user can mend."""
     args = parser.parse_args(argv)
     for package in ("plainly", "plainly_core", "rerank", "treelabel"):
-        logging.getLogger(package).setLevel(logging.INFO)
+        logging.getLogger(package).setLevel(logging.INFO if leads() else logging.WARNING)
         logging.getLogger(package).addHandler(_HANDLER)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
@@ -81,7 +82,7 @@ def at_least(minimum: float, kind: Callable[[str], Any] = int) -> Callable[[str]
 
 def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """Show a progress bar on standard error, when that is a terminal."""
-    if not sys.stderr.isatty():
+    if not (sys.stderr.isatty() and leads()):
         yield from items
         return
     from rich.console import Console

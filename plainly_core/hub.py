@@ -1,6 +1,7 @@
 """Loading pretrained models from the Hugging Face hub or from a folder."""
 
 import logging
+import os
 from pathlib import Path
 from typing import Any
 
@@ -42,11 +43,15 @@ def load_pretrained(name: str, model_class: str, **options: Any) -> tuple[Any, A
 
 
 def choose_device(name: str = "auto") -> str:
-    """A torch device that exists here. "auto" is the GPU if there is one."""
+    """A torch device that exists here. "auto" is the GPU if there is one; under `torchrun`, each process's own."""
+    if name == "cpu":
+        return name
     import torch
 
     if name == "auto":
-        return "cuda" if torch.cuda.is_available() else "cpu"
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    if name == "cuda" and "LOCAL_RANK" in os.environ and torch.cuda.is_available():
+        name = f"cuda:{int(os.environ['LOCAL_RANK']) % torch.cuda.device_count()}"
     try:
         torch.zeros(1, device=name)
     except (RuntimeError, AssertionError, ImportError) as error:

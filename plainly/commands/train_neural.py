@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from plainly_core.command import Subparsers, add_command, at_least, progress
+from plainly_core.processes import Group, process_group
 
 if TYPE_CHECKING:
     from plainly_core.corpora.pairs import Pair
@@ -17,6 +18,7 @@ def register(models: Subparsers) -> None:
     add("--valid", nargs="+", metavar="F", help="pairs that choose the best epoch (default: 2%% of --train)")
     add("-o", "--output", type=Path, required=True, metavar="DIR", help="run the command again to resume")
     add("--filter", choices=["full", "rules", "none"], default="full", help="full is the rules, then entailment")
+    add("--sample", type=at_least(1), metavar="N", help="keep only N instructive pairs before checking entailment")
     add("--backbone", default="facebook/bart-base", metavar="NAME", help="a BART model on the hub, or its folder")
     add("--entailment-model", metavar="NAME", help="on the hub, or its folder")
     add("--complexity-alpha", type=at_least(0, float), default=2.0, metavar="A", help="0 is plain cross-entropy")
@@ -28,9 +30,9 @@ def register(models: Subparsers) -> None:
     add("--seed", type=at_least(0), default=1, metavar="N")
 
 
-def _filtered(args: argparse.Namespace, device: str) -> list["Pair"]:
+def _filtered(args: argparse.Namespace, device: str, group: Group) -> list["Pair"]:
     """The pairs to train on. They are kept in the folder, to be read and so that resuming need not filter again."""
-    from plainly.neural.pairs import filter_by_entailment, filter_by_rules
+    from plainly.neural.pairs import filter_by_entailment, filter_by_rules, most_instructive
     from plainly_core.corpora.filtering import select_pairs
     from plainly_core.corpora.pairs import read_corpus, read_tsv
     from plainly_core.textio import write_lines
@@ -38,15 +40,20 @@ def _filtered(args: argparse.Namespace, device: str) -> list["Pair"]:
     from rerank.entailment import DEFAULT_MODEL, Entailment
 
     pairs = read_corpus(args.train)["train"]
-    key = hashlib.sha256(repr((args.filter, args.entailment_model, pairs)).encode()).hexdigest()
+    sampling = (args.sample, args.seed) if args.sample else ()
+    key = hashlib.sha256(repr((args.filter, args.entailment_model, pairs, *sampling)).encode()).hexdigest()
     path = args.output / f"pairs-{key[:8]}.tsv"
-    if not path.exists():
+    if not group.from_leader(path.exists):
         pairs = select_pairs(pairs, None) if args.filter == "none" else filter_by_rules(pairs)
+        if args.sample:
+            pairs = most_instructive(pairs, args.sample, args.seed)
         if args.filter == "full":
-            pairs = filter_by_entailment(pairs, Entailment(args.entailment_model or DEFAULT_MODEL, device=device))
+            model = Entailment(args.entailment_model or DEFAULT_MODEL, device=device)
+            pairs = filter_by_entailment(pairs, model, group)
         rows = [f"{plain_typography(pair.source)}\t{plain_typography(pair.target or '')}" for pair in pairs]
-        write_lines(path, ["complex\tsimple", *rows])
-    return list(read_tsv(path))
+        if group.leads:
+            write_lines(path, ["complex\tsimple", *rows])
+    return group.from_leader(lambda: list(read_tsv(path)))
 
 
 def _train(args: argparse.Namespace) -> None:
@@ -62,5 +69,8 @@ def _train(args: argparse.Namespace) -> None:
     settings = Settings(
         backbone, args.complexity_alpha, args.rank, args.epochs, args.batch_size, args.learning_rate, args.seed
     )
-    loss = train_adapter(_filtered(args, device), valid, args.output, settings, device=device, track=progress)
-    print(f"{args.output}: validation loss {loss:.4f}")
+    with process_group() as group:
+        pairs = _filtered(args, device, group)
+        loss = train_adapter(pairs, valid, args.output, settings, device=device, group=group, track=progress)
+    if group.leads:
+        print(f"{args.output}: validation loss {loss:.4f}")

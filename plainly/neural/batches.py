@@ -64,8 +64,9 @@ def make_examples(pairs: Sequence[Pair], tokenizer: Any, alpha: float) -> list[E
 def batch_order(examples: Sequence[Example], size: int, seed: int) -> list[list[int]]:
     """Shuffled batches of similar length, which waste little on padding."""
     random = np.random.RandomState(seed)
-    lengths = np.array([len(example.source) for example in examples]) + random.uniform(0, 8, len(examples))
-    order = np.argsort(lengths, kind="stable").tolist()
+    lengths = np.array([(len(example.target), len(example.source)) for example in examples])
+    targets, sources = (lengths + random.uniform(0, 5, lengths.shape)).T
+    order = np.lexsort((targets, sources // 6)).tolist()
     batches = [order[start : start + size] for start in range(0, len(order), size)]
     return [batches[index] for index in random.permutation(len(batches))]
 

@@ -4,8 +4,12 @@ import logging
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
+from plainly.neural.controls import measure
 from plainly_core.corpora.filtering import PairFilter, select_pairs
 from plainly_core.corpora.pairs import Pair
+from plainly_core.processes import ALONE, Group
 from plainly_core.sentences import split_sentences
 from rerank.entailment import Entailment
 
@@ -30,10 +34,21 @@ def filter_by_rules(pairs: Sequence[Pair]) -> list[Pair]:
     return kept
 
 
-def filter_by_entailment(pairs: Sequence[Pair], model: Entailment) -> list[Pair]:
+def most_instructive(pairs: Sequence[Pair], count: int, seed: int) -> list[Pair]:
+    """A random sample that favours pairs which teach much for their cost: short, reworded, and with easier words."""
+    found = [measure(pair.source, pair.target or "") for pair in pairs]
+    rewording = np.minimum([controls.rewriting for controls in found], 0.3) + 0.04
+    ease = np.where(np.array([controls.difficulty for controls in found]) < 0.97, 2.5, 1.0)
+    cost = np.maximum([len(pair.source) / 160 for pair in pairs], 1.0) ** 3
+    # Sampling without replacement, in proportion to a weight (Efraimidis and Spirakis 2006).
+    keys = np.random.RandomState(seed).exponential(size=len(pairs)) * cost / (rewording * ease)
+    return [pairs[index] for index in sorted(np.argsort(keys, kind="stable")[:count])]
+
+
+def filter_by_entailment(pairs: Sequence[Pair], model: Entailment, group: Group = ALONE) -> list[Pair]:
     """Keep the pairs whose target says nothing that the source does not."""
     logger.info("checking %d pairs for entailment", len(pairs))
-    support = model.probabilities([(pair.source, pair.target or "") for pair in pairs])
+    support = group.map(model.probabilities, [(pair.source, pair.target or "") for pair in pairs])
     kept = [pair for pair, probability in zip(pairs, support, strict=True) if probability >= 0.5]
     logger.info("left out %d more whose target is not entailed by its source", len(pairs) - len(kept))
     return kept

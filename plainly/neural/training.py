@@ -16,8 +16,10 @@ from torch import Tensor
 
 from plainly.neural.adapter import Adapter, load_backbone
 from plainly.neural.batches import Example, batch_order, collate, make_examples
+from plainly.neural.decoder import COMMON_TOKENS
 from plainly_core.corpora.pairs import Pair
 from plainly_core.errors import InputError, PlainlyError
+from plainly_core.processes import ALONE, Group
 from plainly_core.storage import Format
 from plainly_core.textio import replacing
 
@@ -40,7 +42,13 @@ class Settings:
     seed: int
 
 
-def losses(model: Any, adapter: Adapter, batch: Example) -> tuple[Tensor, Tensor]:
+def shortlist(examples: Sequence[Example], size: int) -> Tensor:
+    """The common tokens and the examples' own, in order. Decoding scores no others, so training need not."""
+    own = [tokens for example in examples for tokens in (example.source, example.target)]
+    return torch.cat([torch.arange(min(COMMON_TOKENS, size)), *own]).unique()
+
+
+def losses(model: Any, adapter: Adapter, batch: Example, vocabulary: Tensor) -> tuple[Tensor, Tensor]:
     """The weighted, label-smoothed loss and the plain cross-entropy, each summed over the batch's tokens."""
     padding = model.config.pad_token_id
     # BART was pretrained to read two tokens before it writes the first word.
@@ -48,35 +56,65 @@ def losses(model: Any, adapter: Adapter, batch: Example) -> tuple[Tensor, Tensor
     previous = torch.cat([opening.expand(len(batch.target), 2), batch.target[:, :-1]], dim=1)
     inputs = model.get_decoder().embed_tokens(previous) + adapter.embed_controls(batch.controls).unsqueeze(1)
     mask = batch.source.ne(padding)
-    logits = model(batch.source, attention_mask=mask, decoder_inputs_embeds=inputs, use_cache=False).logits
-    log_probs = logits[:, 1:].log_softmax(dim=2, dtype=torch.float32)  # (batch, length, vocabulary)
-    surprise = -log_probs.gather(2, batch.target.unsqueeze(2)).squeeze(2)
-    smoothed = (1 - _SMOOTHING) * surprise - _SMOOTHING * log_probs.mean(dim=2)
-    return (smoothed * batch.weights).sum(), (surprise * batch.target.ne(padding)).sum()
+    states = model.model(batch.source, attention_mask=mask, decoder_inputs_embeds=inputs, use_cache=False)[0]
+    real = batch.target.ne(padding)
+    output_layer = model.lm_head.weight[vocabulary], model.final_logits_bias[0, vocabulary]
+    logits = torch.nn.functional.linear(states[:, 1:][real], *output_layer)
+    log_probs = logits.log_softmax(dim=1, dtype=torch.float32)  # (tokens, vocabulary)
+    surprise = -log_probs.gather(1, torch.searchsorted(vocabulary, batch.target[real]).unsqueeze(1)).squeeze(1)
+    smoothed = (1 - _SMOOTHING) * surprise - _SMOOTHING * log_probs.mean(dim=1)
+    return (smoothed * batch.weights[real]).sum(), surprise.sum()
+
+
+def _read_state(path: Path, key: str) -> dict[str, Any] | None:
+    if not path.exists():
+        return None
+    try:
+        state: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
+    except (RuntimeError, EOFError, OSError, pickle.UnpicklingError) as error:
+        raise InputError(path, "is damaged; delete it to start training afresh") from error
+    _FORMAT.check(state, path)
+    if state["key"] != key:
+        raise InputError(path, "is from a run with other pairs or settings; delete it, or choose another folder")
+    return state
 
 
 class _Run:
     """Everything that changes during training. Saving and restoring it makes a resumed run equal an unbroken one."""
 
-    def __init__(self, model: Any, adapter: Adapter, settings: Settings, device: str) -> None:
+    def __init__(self, model: Any, adapter: Adapter, settings: Settings, device: str, group: Group) -> None:
         self.model, self.adapter, self.settings, self.device = model.to(device), adapter.to(device), settings, device
         self.optimizer = torch.optim.AdamW(adapter.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-        self.step, self.best = 0, math.inf
+        self.group, self.step, self.best = group, 0, math.inf
         adapter.attach(model)
 
     def _losses(self, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
+        """Over this process's share of the examples."""
+        share = examples[self.group.rank :: self.group.size]
+        batch = collate(share or examples[:1], self.model.config.pad_token_id, self.device)
+        vocabulary = shortlist(examples, self.model.config.vocab_size).to(self.device)
         half = self.device.startswith("cuda") and torch.cuda.is_bf16_supported()
         with torch.autocast("cuda", torch.bfloat16, enabled=half):
-            return losses(self.model, self.adapter, collate(examples, self.model.config.pad_token_id, self.device))
+            weighted, plain = losses(self.model, self.adapter, batch, vocabulary)
+        # A process with no share must still take part in summing the gradients.
+        return weighted * bool(share), plain * bool(share)
+
+    def _sum_gradients(self) -> None:
+        gradients = [tensor.grad for tensor in self.adapter.parameters() if tensor.grad is not None]
+        joined = torch.cat([gradient.flatten() for gradient in gradients])
+        self.group.add_up(joined)
+        for gradient, total in zip(gradients, joined.split([g.numel() for g in gradients]), strict=True):
+            gradient.copy_(total.view_as(gradient))
 
     def update(self, examples: Sequence[Example], steps: int) -> None:
         self.step += 1
         torch.manual_seed(self.settings.seed * 1_000_003 + self.step)  # dropout must not depend on where a run began
         share = min(self.step / math.ceil(0.05 * steps), 1 - (self.step - 1) / steps)
         self.optimizer.param_groups[0]["lr"] = self.settings.learning_rate * share
-        self.model.train()
+        self.model.train(self.settings.epochs > 1)  # dropout is slow, and needless when each pair is seen once
         self.optimizer.zero_grad()
         (self._losses(examples)[0] / sum(len(example.target) for example in examples)).backward()
+        self._sum_gradients()
         torch.nn.utils.clip_grad_norm_(self.adapter.parameters(), 1.0)
         self.optimizer.step()
 
@@ -86,21 +124,19 @@ class _Run:
         self.model.eval()
         batches = batch_order(examples, self.settings.batch_size, 0)
         total = sum(self._losses([examples[index] for index in batch])[1].item() for batch in batches)
-        return total / sum(len(example.target) for example in examples)
+        return sum(self.group.gather(total)) / sum(len(example.target) for example in examples)
 
     def save(self, path: Path, key: str) -> None:
+        if not self.group.leads:
+            return
         parts = {"adapter": self.adapter.state_dict(), "optimizer": self.optimizer.state_dict()}
         with replacing(path) as temporary:
             torch.save({**_FORMAT.header(), "key": key, "step": self.step, "best": self.best, **parts}, temporary)
 
     def restore(self, path: Path, key: str) -> None:
-        try:
-            state = torch.load(path, map_location=self.device, weights_only=True)
-        except (RuntimeError, EOFError, OSError, pickle.UnpicklingError) as error:
-            raise InputError(path, "is damaged; delete it to start training afresh") from error
-        _FORMAT.check(state, path)
-        if state["key"] != key:
-            raise InputError(path, "is from a run with other pairs or settings; delete it, or choose another folder")
+        state = self.group.from_leader(lambda: _read_state(path, key))
+        if state is None:
+            return
         self.adapter.load_state_dict(state["adapter"])
         self.optimizer.load_state_dict(state["optimizer"])
         self.step, self.best = state["step"], state["best"]
@@ -122,9 +158,13 @@ def train_adapter(
     settings: Settings,
     *,
     device: str = "cpu",
+    group: Group = ALONE,
     track: Callable[[Sequence[list[int]], str], Iterable[list[int]]] = lambda batches, _: batches,
 ) -> float:
-    """Train, or resume, and keep in `folder` the epoch with the best validation loss, which is returned."""
+    """Train, or resume, and keep in `folder` the epoch with the best validation loss, which is returned.
+
+    The processes of `group` split each batch, so their number changes the speed and not the schedule.
+    """
     if valid_pairs is None:
         pairs, valid_pairs = _hold_out(pairs, settings.seed)
     tokenizer, model = load_backbone(settings.backbone)
@@ -132,10 +172,9 @@ def train_adapter(
     if not train or not valid:
         raise PlainlyError(f"too few pairs are left: {len(train)} for training and {len(valid)} for validation")
     torch.manual_seed(settings.seed)
-    run = _Run(model, Adapter.create(settings.backbone, model, settings.rank), settings, device)
+    run = _Run(model, Adapter.create(settings.backbone, model, settings.rank), settings, device, group)
     key = hashlib.sha256(repr((settings, pairs, valid_pairs)).encode()).hexdigest()
-    if (folder / _STATE).exists():
-        run.restore(folder / _STATE, key)
+    run.restore(folder / _STATE, key)
     per_epoch, saved = math.ceil(len(train) / settings.batch_size), time.monotonic()
     logger.info("training on %d pairs, on %s: %d steps an epoch", len(train), device, per_epoch)
     for epoch in range(run.step // per_epoch + 1, settings.epochs + 1):
@@ -152,6 +191,8 @@ def train_adapter(
             raise PlainlyError("training diverged; try a lower --learning-rate")
         if loss < run.best:
             run.best = loss
-            run.adapter.save(folder, training={**asdict(settings), "pairs": len(train), "epoch": epoch, "loss": loss})
+            notes = {**asdict(settings), "pairs": len(train), "epoch": epoch, "loss": loss}
+            if group.leads:
+                run.adapter.save(folder, training=notes)
         run.save(folder / _STATE, key)
     return run.best

@@ -67,7 +67,8 @@ def test_our_decoder_with_merged_weights_scores_as_training_does(parts, backbone
     tokenizer, model, adapter = parts
     (example,) = make_examples(PAIRS[:1], tokenizer, 0)
     adapter.attach(model)
-    expected = training.losses(model, adapter, collate([example], tokenizer.pad_token_id, "cpu"))[1].item()
+    batch = collate([example], tokenizer.pad_token_id, "cpu")
+    expected = training.losses(model, adapter, batch, training.shortlist([example], len(tokenizer)))[1].item()
     merged = load_backbone(backbone)[1]
     adapter.merge_into(merged)
     decoder = Decoder(merged, int8=False)

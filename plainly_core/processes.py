@@ -1,0 +1,84 @@
+"""Sharing work among the processes that `torchrun` starts. Without it there is one process, and torch is not loaded."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Group:
+    """Every process must make the same calls in the same order."""
+
+    rank: int = 0
+    size: int = 1
+
+    @property
+    def leads(self) -> bool:
+        """Whether this is the one process that writes files."""
+        return self.rank == 0
+
+    def gather(self, value: T) -> list[T]:
+        """Every process's value, in order of rank."""
+        if self.size == 1:
+            return [value]
+        from torch import distributed
+
+        values: list[Any] = [None] * self.size
+        distributed.all_gather_object(values, value)
+        return values
+
+    def from_leader(self, find: Callable[[], T]) -> T:
+        """Call `find` in the leader alone, so that the others need not see its files, and give all its result."""
+        found: list[Any] = [find() if self.leads else None]
+        if self.size > 1:
+            from torch import distributed
+
+            distributed.broadcast_object_list(found)
+        return found[0]
+
+    def map(self, work: Callable[[Sequence[Any]], Sequence[T]], items: Sequence[Any]) -> list[T]:
+        """`work(items)`, with each process doing a share of them."""
+        shares = self.gather(work(items[self.rank :: self.size]))
+        return [shares[index % self.size][index // self.size] for index in range(len(items))]
+
+    def add_up(self, tensor: "Tensor") -> None:
+        """Replace the tensor with its sum over the processes."""
+        if self.size > 1:
+            from torch import distributed
+
+            distributed.all_reduce(tensor)
+
+
+ALONE = Group()
+
+
+def _launched() -> bool:
+    return "TORCHELASTIC_RUN_ID" in os.environ and os.environ.get("WORLD_SIZE", "1") != "1"
+
+
+def leads() -> bool:
+    """Whether this is the one process that reports progress."""
+    return not _launched() or os.environ["RANK"] == "0"
+
+
+@contextmanager
+def process_group() -> Iterator[Group]:
+    if not _launched():
+        yield ALONE
+        return
+    from torch import distributed
+
+    # Gloo carries tensors of any device. A process may wait long for another that is downloading a model.
+    distributed.init_process_group("gloo", timeout=timedelta(hours=6))
+    try:
+        yield Group(distributed.get_rank(), distributed.get_world_size())
+    finally:
+        distributed.destroy_process_group()
