@@ -17,10 +17,15 @@ RUN := PATH="$(CURDIR)/$(ENV)/bin:$$PATH"
 CREATE_ENV = rm -rf $(@D) && CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
 	"$(CONDA)" env create --quiet --prefix "$(CURDIR)/$(@D)" --file $<
 
-.PHONY: demo quick test lint env mxnet-env
+.PHONY: demo quick bench test lint env mxnet-env
 .DELETE_ON_ERROR:
 
-demo: quick
+demo: env
+	@echo "Before:" && cat docs/sample.md && echo && echo "After:"
+	@$(RUN) plainly simplify -i docs/sample.md
+
+bench: env
+	$(RUN) python -m benchmarks $(BENCH)
 
 quick: env
 ifneq ($(CONDA),)

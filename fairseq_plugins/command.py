@@ -4,8 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from plainly_core.command import describe
-from plainly_core.errors import PlainlyError
+from plainly_core.errors import PlainlyError, describe
 
 
 @contextmanager

@@ -73,14 +73,21 @@ class ComplexityWeightedCrossEntropy(LabelSmoothedCrossEntropyCriterion):
         for index in range(len(dataset)):
             yield [self.symbols[token] for token in dataset[index]["target"].tolist()]
 
+    def _token_losses(self, log_probs: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
+        """With and without smoothing, each (tokens, 1). fairseq sums over the vocabulary even when it need not."""
+        if self.eps:
+            return label_smoothed_nll_loss(log_probs, target, self.eps, self.padding_idx, reduce=False)
+        loss = torch.nn.functional.nll_loss(log_probs, target, ignore_index=self.padding_idx, reduction="none")
+        return loss.unsqueeze(1), loss.unsqueeze(1)
+
     def compute_loss(self, model: Any, net_output: Any, sample: Any, reduce: bool = True) -> tuple[Tensor, Tensor]:
         # (tokens, vocabulary) and (tokens,). fairseq's softmax is in float32 whatever the model's precision.
         log_probs, target = self.get_lprobs_and_target(model, net_output, sample)
-        loss, nll_loss = label_smoothed_nll_loss(log_probs, target, self.eps, self.padding_idx, reduce=False)
+        loss, nll_loss = self._token_losses(log_probs, target)
         if self.log_weights is not None:
             self.log_weights = self.log_weights.to(log_probs.device)
             reweighted = (log_probs + self.log_weights).log_softmax(dim=-1)  # Algorithm 2, line 10
-            loss, _ = label_smoothed_nll_loss(reweighted, target, self.eps, self.padding_idx, reduce=False)
+            loss, _ = self._token_losses(reweighted, target)
         elif self.token_weights is not None:
             rows = model.get_targets(sample, net_output).tolist()
             weights = [self.token_weights([self.symbols[token] for token in row]) for row in rows]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from plainly_core.storage import BUNDLED_MODELS
 from plainly_core.textio import StrPath
 from rerank import Ranking
+from treelabel.model import CRF_FILE
 from treelabel.operations import Operation
 
 ENGINES = ("neural", "tree")
@@ -15,8 +15,8 @@ ADAPTER_FILE = "adapter.safetensors"
 
 
 def default_engine(model: StrPath | None) -> str:
-    """The one that the model is for. With no model, neural if an adapter is bundled."""
-    return "neural" if Path(model or BUNDLED_MODELS, ADAPTER_FILE).exists() else "tree"
+    """The one that the model is for. With no model, neural."""
+    return "tree" if model and Path(model, CRF_FILE).exists() and not Path(model, ADAPTER_FILE).exists() else "neural"
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from plainly_core.errors import InputError, PlainlyError
 from plainly_core.facts.literals import LITERAL, term_pattern
 from plainly_core.lexicon import starts_with_vowel_sound
 from plainly_core.storage import Format
-from plainly_core.tables import iter_sheet, two_columns
-from plainly_core.textio import StrPath, read_lines
+from plainly_core.tables import split_rows, two_columns
+from plainly_core.textio import StrPath, iter_lines
 
 _FORMAT = Format("plainly-glossary", 1)
 _WORDING_COLUMNS = ("wording", "preferred", "preferred wording", "replacement", "plain")
@@ -16,9 +16,7 @@ _WORDING_COLUMNS = ("wording", "preferred", "preferred wording", "replacement", 
 
 def read_glossary(path: StrPath) -> dict[str, str]:
     """Two columns, term and wording, separated by a tab, a semicolon or a comma. "#" starts a comment line."""
-    lines = read_lines(path)
-    _FORMAT.check_comment(lines[0] if lines else "", path)
-    rows = iter_sheet((line if line[:1] != "#" else "" for line in lines), path)
+    rows = split_rows(_FORMAT.without_comments(iter_lines(path), path), path)
     glossary: dict[str, str] = {}
     hint = "Each row is a term and its preferred wording"
     for number, term, wording in two_columns(rows, path, ("term", "terms"), _WORDING_COLUMNS, hint):

@@ -1,9 +1,8 @@
 """Simplifying running text."""
 
-import logging
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -11,14 +10,14 @@ from plainly import layout
 from plainly.engine import ENGINES, Engine, default_engine
 from plainly.glossary import Glossary, read_glossary
 from plainly.result import Result, Sentence, describe
-from plainly.triage import reason_to_skip
+from plainly.triage import reason_to_skip, too_long
+from plainly_core import limits
 from plainly_core.errors import PlainlyError
+from plainly_core.hub import choose_device
 from plainly_core.storage import BUNDLED_MODELS
 from plainly_core.textio import StrPath
-from plainly_core.tokens import plain_typography
-from rerank.guards import LEVELS, lost_terms, violations
-
-logger = logging.getLogger(__name__)
+from plainly_core.tokens import plain_typography, words
+from rerank.guards import check_level, lost_terms, violations
 
 
 def _in_the_style_of(source: str, text: str) -> str:
@@ -26,8 +25,9 @@ def _in_the_style_of(source: str, text: str) -> str:
     for straight, opening, closing in ("'‘’", '"“”'):
         if straight not in source and (opening in source or closing in source):
             text = re.sub(rf"(?<![^\s(\[]){straight}", opening, text).replace(straight, closing)
-    # A list item that begins in lower case still does.
-    if source[:1].islower() and text[1:2].islower():
+    # A list item that begins in lower case still does, unless a name now comes first.
+    first = next(iter(words(text)), "")
+    if source[:1].islower() and text[1:2].islower() and first not in words(source):
         text = text[0].lower() + text[1:]
     return text
 
@@ -38,7 +38,8 @@ class Simplifier:
     `level` is "light", "medium" or "strong". No term in `keep` is lost. `glossary` is a file or a mapping from terms
     to preferred wording. `nbest` above 1 also gives up to `nbest - 1` alternatives for each sentence. `model` is a
     folder from `plainly train`. `engine` is "neural" or "tree"; the default is the one that the model is for.
-    `backbone` is a folder or a hub name to use in place of the one that a neural model names.
+    `backbone` is a folder or a hub name to use in place of the one that a neural model names. `device` is "cpu",
+    "cuda" and so on, or "auto" for a GPU if there is one.
     """
 
     def __init__(
@@ -51,9 +52,9 @@ class Simplifier:
         engine: str | None = None,
         model: StrPath | None = None,
         backbone: str | None = None,
+        device: str = "cpu",
     ) -> None:
-        if level not in LEVELS:
-            raise PlainlyError(f"the levels are {', '.join(LEVELS)}, not {level!r}")
+        check_level(level)
         if engine not in (None, *ENGINES):
             raise PlainlyError(f"the engines are {', '.join(ENGINES)}, not {engine!r}")
         if nbest < 1:
@@ -65,32 +66,24 @@ class Simplifier:
         built_in = read_glossary(BUNDLED_MODELS / "plain-wording.tsv")
         self._plain_wording = Glossary({**built_in, **{t.lower(): t.lower() for t in self._keep}}, any_case=False)
         self._level, self._nbest, self._model, self._backbone = level, nbest, model, backbone
-        self._engine_name = engine or default_engine(model)
-        if model is None and self._engine_name == "neural" != default_engine(None):
-            raise PlainlyError(
-                "no neural model is bundled. Train one with `plainly train neural` and give it as --model"
-            )
+        self._engine_name, self._device = engine or default_engine(model), choose_device(device)
 
     @cached_property
     def _engine(self) -> Engine:
         if self._engine_name == "tree":
             from plainly.tree_engine import TreeEngine
 
-            return TreeEngine(self._level, keep=self._keep, model=self._model)
+            return TreeEngine(self._level, keep=self._keep, model=self._model, device=self._device)
         from plainly.neural.engine import NeuralEngine
 
-        return NeuralEngine(self._level, keep=self._keep, model=self._model, backbone=self._backbone)
+        return NeuralEngine(
+            self._level, keep=self._keep, model=self._model, backbone=self._backbone, device=self._device
+        )
 
     def simplify(self, text: str, *, lines: bool = False) -> Result:
         """Simplify each sentence and keep everything around it. With `lines`, each line is taken by itself."""
-        return self._simplify(text, lines, iter)
-
-    def _simplify(
-        self, text: str, lines: bool, track: Callable[[list[layout.Place]], Iterable[layout.Place]]
-    ) -> Result:
-        places = layout.locate(text, lines=lines)
-        sentences = tuple(map(self._sentence, track(places)))
-        return Result(text, layout.assemble(text, places, [sentence.text for sentence in sentences]), sentences)
+        parts = [simplify_block(self, block) for block in layout.blocks(layout.split_lines(text), lines=lines)]
+        return Result(text, "".join(part.text for part in parts), tuple(s for part in parts for s in part.sentences))
 
     def _reworded(self, sentence: str) -> str:
         """With the built-in plain wording, if the guards allow it."""
@@ -98,16 +91,17 @@ class Simplifier:
         faulty = violations(sentence, reworded, self._level) or lost_terms(sentence, reworded, self._keep)
         return sentence if faulty else reworded
 
-    def _sentence(self, place: layout.Place) -> Sentence:
-        finish = partial(describe, place.source, place.offsets)
-        sentence = self._glossary(place.source)
+    def _sentence(self, source: str, span: tuple[int, int]) -> Sentence:
+        finish = partial(describe, source, span)
+        if len(source) > limits.SENTENCE:
+            return finish(source, reason=too_long(source))
+        sentence = self._glossary(source)
         if reason := reason_to_skip(sentence):
             return finish(sentence, reason=reason)
         reworded = self._reworded(sentence)
         plain = plain_typography(unicodedata.normalize("NFC", reworded))
         if not self._engine.fits(plain):
-            logger.warning('too long for the model, so not rewritten: "%s..."', sentence[:50])
-            return finish(reworded, reason="too long for the model")
+            return finish(reworded, reason=too_long(source))
         choice = self._engine.rank(plain, self._nbest)
         chosen, *others = (
             replace(c, text=reworded if c.text == plain else _in_the_style_of(sentence, c.text))
@@ -119,9 +113,16 @@ class Simplifier:
         return finish(
             chosen.text,
             scores=chosen.scores,
-            alternatives=[candidate for candidate in passed[: self._nbest - 1] if candidate.text != place.source],
+            alternatives=[candidate for candidate in passed[: self._nbest - 1] if candidate.text != source],
             rejected=rejected,
             reason=reason,
             operations=choice.operations,
             engine_input=plain,
         )
+
+
+def simplify_block(simplifier: Simplifier, block: layout.Block) -> Result:
+    """A part of a stream. The sentences' offsets are in the whole text."""
+    places = block.places()
+    sentences = tuple(simplifier._sentence(place.source, block.span(place)) for place in places)
+    return Result(block.text, block.assemble(places, [sentence.text for sentence in sentences]), sentences)

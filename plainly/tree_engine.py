@@ -6,7 +6,7 @@ from plainly.engine import Choice
 from plainly_core.records import Candidate
 from plainly_core.textio import StrPath
 from rerank import Reranker
-from treelabel.editor import analyse, candidates
+from treelabel.editor import analyse, candidates, fits
 from treelabel.model import SIMPLIFY, TreeModel
 from treelabel.parsing import Parser
 
@@ -16,12 +16,12 @@ _SHORTEST = {"light": 0.8, "medium": 0.4, "strong": 0.3}  # as a share of the so
 
 
 class TreeEngine:
-    def __init__(self, level: str, *, keep: Sequence[str], model: StrPath | None) -> None:
+    def __init__(self, level: str, *, keep: Sequence[str], model: StrPath | None, device: str) -> None:
         self._model, self._parser, self._shortest, self._keep = TreeModel.load(model), Parser(), _SHORTEST[level], keep
-        self._reranker = Reranker(WEIGHTS, clusters=0, guards=level, keep=keep)
+        self._reranker = Reranker(WEIGHTS, clusters=0, guards=level, keep=keep, device=device)
 
     def fits(self, sentence: str) -> bool:
-        return True
+        return fits(sentence)
 
     def rank(self, sentence: str, finalists: int) -> Choice:
         (analysis,) = analyse(self._model, list(self._parser.parse([sentence])), SIMPLIFY, keep=self._keep)

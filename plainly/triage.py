@@ -1,5 +1,6 @@
 """Which sentences to leave alone, and which to flag as hard."""
 
+import logging
 import re
 
 from plainly_core.complexity.word import hard_words
@@ -7,6 +8,8 @@ from plainly_core.facts.literals import without_literals
 from plainly_core.lexicon import STOP_WORDS, zipf
 from plainly_core.metrics.statistics import grade_level
 from plainly_core.tokens import words
+
+logger = logging.getLogger(__name__)
 
 _ENDS = re.compile(r"[.!?:;…][\"'”’)\]*_]*(?: ?[^\w\s])*$")
 _EASY_WORDS, _EASY_GRADE = 14, 6.0
@@ -30,6 +33,12 @@ def reason_not_prose(sentence: str) -> str | None:
     if len(found) <= _LONGEST_LABEL and not _ENDS.search(sentence):
         return "not a sentence"
     return None if _is_english(found) else "not English"
+
+
+def too_long(sentence: str) -> str:
+    """Warn, and give the reason."""
+    logger.warning('too long for the model, so not rewritten: "%s..."', sentence[:50])
+    return "too long for the model"
 
 
 def reason_to_skip(sentence: str) -> str | None:

@@ -9,8 +9,10 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from plainly_core.errors import PlainlyError
+from plainly_core.backups import keeping_inputs
+from plainly_core.errors import PlainlyError, describe
 from plainly_core.processes import leads
+from plainly_core.textio import naming
 
 T = TypeVar("T")
 Subparsers = Any  # argparse has no public name for what add_subparsers returns
@@ -27,10 +29,12 @@ class _StandardError(logging.Handler):
 _HANDLER = _StandardError()
 
 
-def describe(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}"
-    return str(error)
+def _abandon_standard_output() -> None:
+    """Otherwise Python fails again, with a traceback, when it flushes at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
@@ -42,16 +46,18 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        args.run(args)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has gone, as with `| head`. Without this, Python complains again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        with keeping_inputs(vars(args) if leads() else {}):
+            args.run(args)
+        with naming("-"):
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader has gone, as with `| head`
+        _abandon_standard_output()
         return 141
     except KeyboardInterrupt:
         return 130
     except (PlainlyError, OSError) as error:
         print(f"{parser.prog}: error: {describe(error)}", file=sys.stderr)
+        _abandon_standard_output()
         return 2
     return 0
 
@@ -78,6 +84,11 @@ def at_least(minimum: float, kind: Callable[[str], Any] = int) -> Callable[[str]
         return value
 
     return number
+
+
+def add_device_option(parser: argparse.ArgumentParser, default: str = "cpu") -> None:
+    text = "cpu, cuda, cuda:1 and so on; auto is a GPU if there is one (default: %(default)s)"
+    parser.add_argument("--device", default=default, help=text)
 
 
 def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:

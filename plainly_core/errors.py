@@ -17,6 +17,12 @@ class InputError(PlainlyError, ValueError):
         super().__init__(f"{name}, line {line}: {cause}" if line else f"{name}: {cause}")
 
 
+def describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
+
+
 def require(module: str, *, extra: str) -> ModuleType:
     """Import an optional dependency, or say how to install it."""
     try:

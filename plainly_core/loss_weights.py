@@ -10,6 +10,7 @@ import numpy as np
 from plainly_core.errors import InputError, PlainlyError
 from plainly_core.lexicon import is_content_word
 from plainly_core.storage import Format
+from plainly_core.tables import numeric_rows, split_rows
 from plainly_core.textio import StrPath, iter_lines, parse_number, write_lines
 from plainly_core.tokens import group_pieces
 
@@ -42,15 +43,12 @@ def write_complexities(path: StrPath, complexities: Mapping[str, float]) -> None
 def read_complexities(path: StrPath) -> dict[str, float]:
     """Read a weights file. One without a version line is version 1."""
     complexities: dict[str, float] = {}
-    for number, line in enumerate(iter_lines(path), 1):
-        if number == 1:
-            _FORMAT.check_comment(line, path)
-        fields = line.split()
-        if not fields or line.startswith("#"):
-            continue
+    rows = split_rows(_FORMAT.without_comments(iter_lines(path), path), path, corpus=True)
+    for number, cells in numeric_rows(rows, path):
+        fields = " ".join(cells).split()  # spaces may stand for the tab
         if len(fields) != 2:
             raise InputError(path, "expected word<TAB>complexity", number)
-        complexity = parse_number(fields[1], path, number)
+        complexity = parse_number(fields[1], path, number, small=True)
         if not 0 <= complexity <= HARDEST:
             raise InputError(path, f"complexity runs from 0 (easy) to 4 (hard), not {fields[1]}", number)
         if complexities.setdefault(fields[0], complexity) != complexity:

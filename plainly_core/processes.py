@@ -7,10 +7,26 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from plainly_core.errors import PlainlyError, describe
+
 if TYPE_CHECKING:
     from torch import Tensor
 
 T = TypeVar("T")
+
+
+def _attempt(work: Callable[[], Any]) -> Any:
+    """A fault that the user can mend is sent to the other processes, which would otherwise wait for ever."""
+    try:
+        return work()
+    except (PlainlyError, OSError) as error:
+        return PlainlyError(describe(error))
+
+
+def _checked(result: Any) -> Any:
+    if isinstance(result, PlainlyError):
+        raise result
+    return result
 
 
 @dataclass(frozen=True)
@@ -37,16 +53,19 @@ class Group:
 
     def from_leader(self, find: Callable[[], T]) -> T:
         """Call `find` in the leader alone, so that the others need not see its files, and give all its result."""
-        found: list[Any] = [find() if self.leads else None]
-        if self.size > 1:
-            from torch import distributed
+        if self.size == 1:
+            return find()
+        from torch import distributed
 
-            distributed.broadcast_object_list(found)
-        return found[0]
+        found = [_attempt(find) if self.leads else None]
+        distributed.broadcast_object_list(found)
+        return _checked(found[0])
 
     def map(self, work: Callable[[Sequence[Any]], Sequence[T]], items: Sequence[Any]) -> list[T]:
         """`work(items)`, with each process doing a share of them."""
-        shares = self.gather(work(items[self.rank :: self.size]))
+        if self.size == 1:
+            return list(work(items))
+        shares = list(map(_checked, self.gather(_attempt(lambda: work(items[self.rank :: self.size])))))
         return [shares[index % self.size][index // self.size] for index in range(len(items))]
 
     def add_up(self, tensor: "Tensor") -> None:

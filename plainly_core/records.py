@@ -1,7 +1,8 @@
 """The record that every generator yields and everything later consumes: a source with its candidates."""
 
 import json
-import math
+import re
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -49,12 +50,12 @@ def dump_line(row: Mapping[str, Any]) -> str:
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= sys.float_info.max
 
 
 def is_text(value: Any) -> bool:
     """JSON can spell half of a surrogate pair, which no output could hold."""
-    return isinstance(value, str) and not any("\ud800" <= character <= "\udfff" for character in value)
+    return isinstance(value, str) and not re.search("[\ud800-\udfff]", value)
 
 
 def parse_record(line: str, path: StrPath, number: int) -> Record:

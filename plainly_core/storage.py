@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,6 +45,14 @@ class Format:
         """A file that a user wrote without that line is version 1."""
         if found := re.match(rf"#\s*{self.name}\s+version\s+(\d+)", first_line):
             self.check({"format": self.name, "version": int(found[1])}, path, 1)
+
+    def without_comments(self, lines: Iterable[str], path: StrPath) -> Iterator[str]:
+        """Check the version, and give an empty line in the place of each that starts with "#"."""
+        for number, line in enumerate(lines, 1):
+            comment = line.removeprefix('"')  # a spreadsheet may have quoted it
+            if number == 1:
+                self.check_comment(comment, path)
+            yield "" if line.startswith("#") or comment.startswith("# ") else line
 
     def save(self, path: StrPath, arrays: Mapping[str, np.ndarray], fields: Mapping[str, Any]) -> None:
         from safetensors.numpy import save

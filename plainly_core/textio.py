@@ -1,9 +1,10 @@
 """The one way in and out for text files. The path "-" is standard input or output."""
 
-import codecs
+import errno
 import gzip
 import io
 import json
+import logging
 import math
 import os
 import re
@@ -11,15 +12,21 @@ import shutil
 import sys
 import unicodedata
 import zlib
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, TextIO
 
+from plainly_core import limits
 from plainly_core.errors import InputError
+from plainly_core.filetypes import why_not_text, wide_encoding
+
+logger = logging.getLogger(__name__)
 
 StrPath = str | os.PathLike[str]
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_ESCAPED = re.compile("[\udc80-\udcff]")
+_NOT_WESTERN = re.compile("[\0-\x08\x0e-\x19]|[À-ÿ]{5}")
 
 
 @contextmanager
@@ -35,29 +42,52 @@ def open_bytes(path: StrPath) -> Iterator[Any]:
             raise InputError(path, f"the gzip data is damaged or cut short ({error})") from error
 
 
-def iter_raw_lines(path: StrPath) -> Iterator[str]:
-    """Yield lines exactly as written, with their ends.
+def _as_windows_1252(line: str, path: StrPath, number: int) -> str:
+    """`line` holds the bytes that were not UTF-8 as surrogates."""
+    try:
+        decoded = line.encode("utf-8", "surrogateescape").decode("cp1252")
+    except UnicodeError:
+        decoded = "\0"
+    # Other alphabets, read as Windows-1252, are nothing but accented letters.
+    if _NOT_WESTERN.search(decoded):
+        raise InputError(path, "this is neither UTF-8 nor Windows-1252 text. Save the file as UTF-8", number)
+    return decoded
+
+
+def decode_lines(stream: Any, path: StrPath) -> Iterator[str]:
+    """Yield the lines of a stream from `open_bytes` exactly as written, with their ends.
 
     Only LF, CRLF and CR end a line. `str.splitlines` also splits at U+2028 and form feeds, which would shift
     line-aligned files.
     """
+    start = stream.peek(8)[:8]
+    if cause := why_not_text(start):
+        raise InputError(path, cause)
+    wide = wide_encoding(start)
+    text = io.TextIOWrapper(stream, wide or "utf-8-sig", "strict" if wide else "surrogateescape", newline="")
+    number, warned = 0, False
+    try:
+        for number, line in enumerate(iter(partial(text.readline, limits.LINE + 2), ""), 1):
+            if "\0" in line:
+                raise InputError(path, "this is binary data, not text. Save it as UTF-8 text", number)
+            if len(line) > limits.LINE and len(line.rstrip("\r\n")) > limits.LINE:
+                raise InputError(path, f"this line is over the limit of {limits.LINE:,} characters", number)
+            if not line.isascii() and _ESCAPED.search(line):
+                line = _as_windows_1252(line, path, number)
+                if not warned:
+                    logger.warning("%s", InputError(path, "this is not UTF-8, so it is read as Windows-1252", number))
+                warned = True
+            yield line
+    except UnicodeError as error:
+        raise InputError(path, f"the {wide} text is damaged or cut short. Save it as UTF-8", number + 1) from error
+    finally:
+        if not stream.closed:
+            text.detach()
+
+
+def iter_raw_lines(path: StrPath) -> Iterator[str]:
     with open_bytes(path) as stream:
-        utf16 = stream.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        # Bad bytes are let through as surrogates so that the error can name their line.
-        encoding, errors = ("utf-16", "strict") if utf16 else ("utf-8-sig", "surrogateescape")
-        text = io.TextIOWrapper(stream, encoding=encoding, errors=errors, newline="")
-        number = 0
-        try:
-            for number, line in enumerate(text, 1):
-                if "\0" in line:
-                    raise InputError(path, "this is binary data, not text. Save it as UTF-8 text", number)
-                line.encode("utf-8")
-                yield line
-        except UnicodeError as error:
-            raise InputError(path, "this is not UTF-8 text. Save the file as UTF-8", number) from error
-        finally:
-            if not stream.closed:
-                text.detach()
+        yield from decode_lines(stream, path)
 
 
 def iter_lines(path: StrPath) -> Iterator[str]:
@@ -66,13 +96,20 @@ def iter_lines(path: StrPath) -> Iterator[str]:
         yield unicodedata.normalize("NFC", line.rstrip("\r\n"))
 
 
+def iter_sentences(path: StrPath) -> Iterator[str]:
+    """Yield the lines of a file that has a sentence on each."""
+    for number, line in enumerate(iter_lines(path), 1):
+        limits.check_sentence(line, path, number)
+        yield line
+
+
 def read_lines(path: StrPath) -> list[str]:
     return list(iter_lines(path))
 
 
 def read_aligned(paths: Sequence[StrPath]) -> list[list[str]]:
     """Read files that must have one line for each line of the first."""
-    files = [read_lines(path) for path in paths]
+    files = [list(iter_sentences(path)) for path in paths]
     for path, lines in zip(paths, files, strict=True):
         if len(lines) != len(files[0]):
             raise InputError(
@@ -81,26 +118,12 @@ def read_aligned(paths: Sequence[StrPath]) -> list[list[str]]:
     return files
 
 
-def iter_rows(path: StrPath) -> Generator[tuple[int, list[str]], None, None]:
-    """Yield the line number and the cells of each non-empty row of a tab-separated file.
-
-    Corpora use no quoting, and their sentences often open with a quote. So a cell is unquoted only when a spreadsheet
-    has plainly quoted it: its inner quotes are doubled, or every cell of the first row is quoted.
-    """
-    all_quoted = None
-    for number, line in enumerate(iter_lines(path), 1):
-        if line.strip():
-            cells = [cell.strip() for cell in line.split("\t")]
-            if all_quoted is None:
-                all_quoted = all(map(_QUOTED.fullmatch, cells))
-            quoted = [(all_quoted or '""' in cell) and _QUOTED.fullmatch(cell) for cell in cells]
-            yield number, [q[1].replace('""', '"') if q else cell for cell, q in zip(cells, quoted, strict=True)]
-
-
-def parse_number(text: str, path: StrPath, line: int) -> float:
-    """Read a finite number."""
+def parse_number(text: str, path: StrPath, line: int, *, small: bool = False) -> float:
+    """Read a finite number, with a decimal point or comma. Unless it is known to be `small`, 1,234 could be either."""
+    if not small and re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
+        raise InputError(path, f"{text} could be a decimal or a thousand; write it without a comma", line)
     try:
-        value = float(text)
+        value = float(text.replace(",", ".").replace("−", "-"))
     except ValueError:
         value = math.nan
     if not math.isfinite(value):
@@ -114,21 +137,46 @@ def parse_object(text: str, path: StrPath, line: int | None = None) -> dict[str,
         value = json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(path, f"not valid JSON ({error.msg})", line or error.lineno) from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(path, "this JSON is nested too deeply, or holds too long a number", line) from error
     if not isinstance(value, dict):
         raise InputError(path, "expected a JSON object, {...}", line)
     return value
 
 
 @contextmanager
-def replacing(path: StrPath) -> Iterator[Path]:
-    """Give a temporary path that takes the name `path` only if the block succeeds."""
+def naming(path: StrPath) -> Iterator[None]:
+    """Say which file could not be written. A full disk's error names none."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) and not error.filename:
+            error.filename = "standard output" if str(path) == "-" else str(path)
+        raise
+
+
+def is_stream(path: StrPath) -> bool:
+    """Standard input or output, a device or a pipe: what can be neither read twice nor replaced."""
+    return str(path) == "-" or Path(path).is_char_device() or Path(path).is_fifo()
+
+
+def writable(path: StrPath) -> Path:
+    """The real place of a file to write, with its folder made."""
     final = Path(path).resolve()
     if final.is_dir():
         raise InputError(path, "is a folder; name a file to write")
     final.parent.mkdir(parents=True, exist_ok=True)
+    return final
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[Path]:
+    """Give a temporary path that takes the name `path` only if the block succeeds."""
+    final = writable(path)
     temporary = final.with_name(f".{final.name}.{os.getpid()}.part")
     try:
-        yield temporary
+        with naming(path):
+            yield temporary
         if final.exists():
             shutil.copymode(final, temporary)
         temporary.replace(final)
@@ -139,15 +187,12 @@ def replacing(path: StrPath) -> Iterator[Path]:
 @contextmanager
 def open_output(path: StrPath) -> Iterator[TextIO | IO[str]]:
     """Open UTF-8 output. A file appears whole or not at all."""
-    if str(path) == "-":
-        yield sys.stdout
-        return
-    with ExitStack() as stack:
-        target = Path(path)
-        # A device or a pipe, such as /dev/null, must be written to and never replaced.
-        if not (target.is_char_device() or target.is_fifo()):
-            target = stack.enter_context(replacing(path))
-        yield stack.enter_context(target.open("w", encoding="utf-8", newline=""))
+    with naming(path), ExitStack() as stack:
+        if str(path) == "-":
+            yield sys.stdout
+        else:
+            target = Path(path) if is_stream(path) else stack.enter_context(replacing(path))
+            yield stack.enter_context(target.open("w", encoding="utf-8", newline=""))
 
 
 def write_lines(path: StrPath, lines: Iterable[str]) -> None:

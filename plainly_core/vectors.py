@@ -24,7 +24,8 @@ def _iter_text(path: StrPath) -> Iterator[tuple[str, np.ndarray]]:
             elif fields:
                 size = size or len(fields) - 1
                 try:
-                    vector = np.array(fields[-size:], dtype=np.float32)
+                    with np.errstate(over="ignore"):
+                        vector = np.array(fields[-size:], dtype=np.float32)
                 except ValueError:
                     vector = np.array([np.nan])
                 if not 0 < size < len(fields) or not np.isfinite(vector).all():

@@ -1,6 +1,17 @@
 """Keeping one candidate from each group of similar ones (section 3.2)."""
 
+from functools import cache
+from typing import Any
+
 import numpy as np
+
+
+@cache
+def _thread_pools() -> Any:
+    """Finding the loaded libraries takes longer than clustering does."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def cluster(vectors: np.ndarray, count: int, *, seed: int = 1) -> tuple[list[int], set[int]]:
@@ -9,12 +20,11 @@ def cluster(vectors: np.ndarray, count: int, *, seed: int = 1) -> tuple[list[int
     Clusters are numbered in order of first appearance, and of rows equally near, the first is taken.
     """
     from sklearn.cluster import KMeans
-    from threadpoolctl import threadpool_limits
 
     points = vectors.astype(np.float64)
-    count = min(count, len(np.unique(points, axis=0)))
+    count = min(count, len({row.tobytes() for row in points.round(6)}))
     # Threads would add in a different order in each run, and cost more than they save on a hundred points.
-    with threadpool_limits(1):
+    with _thread_pools().limit(limits=1):
         found = KMeans(count, n_init=1, random_state=seed).fit(points)
     # The two members of a pair are exactly as far from their centroid; rounding keeps that a tie.
     distances = np.linalg.norm(points - found.cluster_centers_[found.labels_], axis=1).round(9)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from plainly_core.errors import PlainlyError
 from plainly_core.facts import lists, logic
 from plainly_core.facts.literals import literals, term_pattern, without_literals
 from plainly_core.facts.names import Name, names, pieces
@@ -11,6 +12,11 @@ from plainly_core.facts.quantities import Quantity, date_words, quantities
 from plainly_core.tokens import plain_typography, words
 
 LEVELS = ("light", "medium", "strong")
+
+
+def check_level(level: str) -> None:
+    if level not in LEVELS:
+        raise PlainlyError(f"the levels are {', '.join(LEVELS)}, not {level!r}")
 
 
 def _stems(text: str) -> set[str]:

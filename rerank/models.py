@@ -14,8 +14,9 @@ from plainly_core.language_models.ngram import NgramModel, train_ngram_model
 from plainly_core.sentences import split_sentences
 from plainly_core.storage import Format
 from plainly_core.textio import StrPath, iter_lines, parse_object, read_lines, write_lines
-from rerank.encoders import Encoder, ParagraphVectors, SentenceEncoder
+from rerank.encoders import Encoder, SentenceEncoder
 from rerank.entailment import Entailment
+from rerank.paragraph_vectors import ParagraphVectors, train_doc2vec
 
 if TYPE_CHECKING:
     from plainly_core.complexity.cnn import SentenceComplexity
@@ -32,7 +33,8 @@ SIMPLICITY = "simplicity.safetensors"
 class Models:
     """Each model is loaded when it is first needed."""
 
-    def __init__(self, folder: StrPath | None = None) -> None:
+    def __init__(self, folder: StrPath | None = None, *, device: str = "cpu") -> None:
+        self._device = device
         self._folder = None if folder is None else Path(folder)
         if self._folder is None:
             return
@@ -53,22 +55,22 @@ class Models:
     @cached_property
     def language_model(self) -> NgramModel | NeuralModel:
         path = self._find(*_FLUENCY)
-        return NgramModel(path) if path else NeuralModel()
+        return NgramModel(path) if path else NeuralModel(device=self._device)
 
     @cached_property
     def encoder(self) -> Encoder:
         path = self._find(_ADEQUACY)
-        return ParagraphVectors.load(path) if path else SentenceEncoder()
+        return ParagraphVectors.load(path) if path else SentenceEncoder(device=self._device)
 
     @cached_property
     def entailment(self) -> Entailment:
-        return Entailment()
+        return Entailment(device=self._device)
 
     @cached_property
     def complexity(self) -> "SentenceComplexity":
         from plainly_core.complexity.cnn import SentenceComplexity
 
-        return SentenceComplexity.load(self._find(SIMPLICITY))
+        return SentenceComplexity.load(self._find(SIMPLICITY)).to(self._device)
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def train_text_models(paths: Sequence[StrPath], folder: Path, *, seed: int = 1) 
     logger.info("training the 5-gram language model")
     train_ngram_model(_Sentences(paths), folder / _FLUENCY[0])
     logger.info("training Paragraph Vectors")
-    ParagraphVectors.train(_Sentences(paths), seed=seed).save(folder / _ADEQUACY)
+    ParagraphVectors.from_gensim(train_doc2vec(_Sentences(paths), seed=seed)).save(folder / _ADEQUACY)
 
 
 def write_manifest(folder: Path) -> None:

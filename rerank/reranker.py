@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from plainly_core.errors import PlainlyError
-from plainly_core.records import Candidate
+from plainly_core.hub import choose_device
+from plainly_core.records import Candidate, Record
 from plainly_core.textio import StrPath
-from plainly_core.tokens import words
+from plainly_core.tokens import plain_typography, words
 from rerank.clustering import cluster
 from rerank.entailment import check_finalists
-from rerank.guards import LEVELS, lost_terms, violations
+from rerank.guards import check_level, lost_terms, violations
 from rerank.models import Models
 from rerank.scorers import Scorer, built_in_scorers
 from rerank.weights import resolve_weights
@@ -56,6 +57,7 @@ class Reranker:
     built-in scorer, one in `scorers`, "model" for the generator's score, or a key of the candidates' own `scores`.
     `models` is a folder from `plainly-rerank train`. `clusters` of 0 turns clustering off. `guards` is "light",
     "medium" or "strong" to reject candidates that change the meaning. No candidate may lose a term in `keep`.
+    `device` is where the neural models run: "cpu", "cuda" and so on, or "auto" for a GPU if there is one.
     """
 
     def __init__(
@@ -68,13 +70,14 @@ class Reranker:
         guards: str | None = None,
         keep: Iterable[str] = (),
         seed: int = 1,
+        device: str = "cpu",
     ) -> None:
-        if guards not in (None, *LEVELS):
-            raise PlainlyError(f"the levels are {', '.join(LEVELS)}, not {guards!r}")
+        if guards is not None:
+            check_level(guards)
         if clusters < 0:
             raise PlainlyError(f"clusters must be 0 or more, not {clusters}")
         self._weights = {name: weight for name, weight in resolve_weights(weights).items() if weight}
-        self._models = Models(models)
+        self._models = Models(models, device=choose_device(device))
         self._scorers = {**built_in_scorers(self._models), **(scorers or {})}
         self._clusters = clusters
         self._guards = guards
@@ -114,7 +117,9 @@ class Reranker:
         self, source: str, candidates: Iterable[Candidate | str]
     ) -> tuple[list[Candidate], list[Candidate]]:
         """The candidates still in the running, scored and in the generator's order; and the others."""
-        judged = [replace(c, rejected=self._faults(source, c.text)) for c in _distinct(candidates) if source.strip()]
+        judged = _distinct(candidates) if source.strip() else []
+        if self._guards or self._keep:
+            judged = [replace(c, rejected=self._faults(source, c.text)) for c in judged]
         # Guards come first, or a rejected candidate could stand for a cluster of good ones.
         pool = self._cluster([c for c in judged if not c.rejected])
         others = [c for c in pool if c.pruned] + [c for c in judged if c.rejected]
@@ -131,9 +136,9 @@ class Reranker:
             return pool
         if len(pool) <= self._clusters:
             return [replace(candidate, cluster=number) for number, candidate in enumerate(pool)]
-        vectors = self._models.encoder.encode([candidate.text for candidate in pool])
+        vectors = self._models.encoder.encode([plain_typography(candidate.text) for candidate in pool])
         labels, nearest = cluster(vectors, self._clusters, seed=self._seed)
-        return [replace(c, cluster=labels[row], pruned=row not in nearest) for row, c in enumerate(pool)]
+        return [Candidate(c.text, c.score, c.scores, labels[row], row not in nearest) for row, c in enumerate(pool)]
 
     def _score(self, source: str, pool: Sequence[Candidate]) -> list[Candidate]:
         if not pool:
@@ -164,3 +169,10 @@ class Reranker:
             1.0 if name not in self._scorers or self._scorers[name].higher_is_better else -1.0 for name in self._weights
         ]
         return normalise(np.array([[c.scores[name] for name in self._weights] for c in scored]) * signs)
+
+
+def scaled_scores(reranker: Reranker, record: Record) -> tuple[list[str], dict[str, np.ndarray]]:
+    """For tuning: the texts that the reranker would choose among, and each score of theirs from 0 to 1."""
+    pool = reranker._contenders(record.source, record.candidates)[0]
+    features = reranker._features(pool) if pool else np.zeros((1, len(reranker._weights)))
+    return [c.text for c in pool] or [record.source], dict(zip(reranker._weights, features.T, strict=True))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from plainly_core.metrics.sari import Sari
-from plainly_core.tokens import tokens
+from plainly_core.tokens import plain_typography, tokens
 from rerank.models import Models
 
 
@@ -24,7 +24,7 @@ class _BuiltIn:
     higher_is_better: bool
 
     def __call__(self, source: str, candidates: Sequence[str]) -> Sequence[float]:
-        return self.score(source, candidates)
+        return self.score(plain_typography(source), list(map(plain_typography, candidates)))
 
 
 def _change(source: str, candidates: Sequence[str]) -> list[float]:

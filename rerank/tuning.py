@@ -7,7 +7,7 @@ import numpy as np
 
 from plainly_core.metrics.sari import Sari
 from plainly_core.records import Record
-from rerank.reranker import Reranker
+from rerank.reranker import Reranker, scaled_scores
 
 _STEPS = np.linspace(0.0, 1.0, 21)
 _RANDOM_STARTS = 8
@@ -66,13 +66,12 @@ def tune(
     reranker: Reranker, records: Iterable[Record], references: Sequence[Sequence[str]], sari: Sari, *, seed: int = 1
 ) -> Tuned:
     """Tune the weights of the scorers that `reranker` uses."""
-    names = list(reranker._weights)
     features, statistics = [], []
     for record, wanted in zip(records, references, strict=True):
-        pool = reranker._contenders(record.source, record.candidates)[0]
-        features.append(reranker._features(pool) if pool else np.zeros((1, len(names))))
-        statistics.append(sari.statistics(record.source, [c.text for c in pool] or [record.source], wanted))
-    objective = Objective(features, statistics, sari)
+        texts, scores = scaled_scores(reranker, record)
+        features.append(np.stack(list(scores.values()), axis=1))
+        statistics.append(sari.statistics(record.source, texts, wanted))
+    names, objective = list(scores), Objective(features, statistics, sari)
     weights = best_weights(objective, len(names), seed=seed)
     equal = objective(np.full(len(names), 1 / len(names)))
     return Tuned(dict(zip(names, weights.tolist(), strict=True)), objective(weights), equal, sari.oracle(statistics))

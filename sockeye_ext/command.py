@@ -6,8 +6,8 @@ import re
 import sys
 from typing import Any
 
-from plainly_core.command import at_least, describe
-from plainly_core.errors import PlainlyError
+from plainly_core.command import at_least
+from plainly_core.errors import PlainlyError, describe
 
 
 def stack_for(version: str) -> str:

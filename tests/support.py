@@ -1,7 +1,12 @@
 """What several test modules need: paths, and marks for tests that need optional tools."""
 
+import json
+import os
+import re
 import shutil
+import socket
 import subprocess
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -17,6 +22,29 @@ needs_mxnet = pytest.mark.skipif(not MXNET_PYTHON.exists(), reason="needs `make 
 def needs(*modules):
     missing = [module for module in modules if not find_spec(module)]
     return pytest.mark.skipif(bool(missing), reason=f"needs {', '.join(missing)}, which `make test` gets from conda")
+
+
+def page_data(page):
+    return json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def torchrun(*arguments, **options):
+    """Two CPU processes on this machine."""
+    launch = [
+        "-m",
+        "torch.distributed.run",
+        "--nproc-per-node=2",
+        "--master-addr=127.0.0.1",
+        f"--master-port={free_port()}",
+    ]
+    loopback = {"GLOO_SOCKET_IFNAME": "lo"} if sys.platform == "linux" else {}
+    return shell(sys.executable, *launch, *arguments, env={**os.environ, **loopback}, timeout=300, **options)
 
 
 def shell(*command, status=0, **options):

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.tables import iter_sheet, two_columns
-from plainly_core.textio import StrPath, iter_lines, iter_rows, read_aligned, write_lines
+from plainly_core.tables import split_rows, two_columns
+from plainly_core.textio import StrPath, iter_lines, read_aligned, read_lines, write_lines
 
 _SENTENCE_COLUMNS = ("sentence", "original", "source")
 _COMPRESSION_COLUMNS = ("compression", "compressed", "target")
@@ -24,9 +24,9 @@ class Triple:
     headline: str = ""
 
 
-def _iter_objects(path: StrPath) -> Iterator[tuple[int, Any]]:
+def _iter_objects(lines: Iterable[str], path: StrPath) -> Iterator[tuple[int, Any]]:
     """JSON objects one after another, on however many lines each, or in an array; with each one's first line."""
-    text, decoder, position, line = "\n".join(iter_lines(path)), json.JSONDecoder(), 0, 1
+    text, decoder, position, line = "\n".join(lines), json.JSONDecoder(), 0, 1
     while (start := _BETWEEN_OBJECTS.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", position, start)
         try:
@@ -48,8 +48,8 @@ def _field(row: Any, *names: str) -> str | None:
     return None
 
 
-def _read_google(path: StrPath) -> Iterator[Triple]:
-    for line, row in _iter_objects(path):
+def _read_google(lines: Iterable[str], path: StrPath) -> Iterator[Triple]:
+    for line, row in _iter_objects(lines, path):
         sentence, compression = _field(row, "graph.sentence"), _field(row, "compression.text")
         if sentence is None or compression is None:
             raise InputError(path, "expected Google's format, with graph.sentence and compression.text", line)
@@ -71,11 +71,11 @@ def _read(paths: Sequence[StrPath]) -> list[Triple]:
         raise PlainlyError("give one corpus, or line-aligned sentences, compressions and perhaps headlines")
     if len(paths) > 1:
         return [Triple(*lines) for lines in zip(*read_aligned(paths), strict=True)]
-    lines = iter_lines(paths[0])
+    lines = read_lines(paths[0])
     first = next(filter(str.strip, lines), "")
     if re.match(r'\s*\[?\s*(\{\s*("|$)|$)', first):
-        return list(_read_google(paths[0]))
-    rows = iter_rows(paths[0]) if "\t" in first else iter_sheet(iter_lines(paths[0]), paths[0])
+        return list(_read_google(lines, paths[0]))
+    rows = split_rows(lines, paths[0], corpus=True)
     hint = "Each row is a sentence and its compression"
     return [Triple(*row[1:]) for row in two_columns(rows, paths[0], _SENTENCE_COLUMNS, _COMPRESSION_COLUMNS, hint)]
 
@@ -83,7 +83,7 @@ def _read(paths: Sequence[StrPath]) -> list[Triple]:
 def with_headlines(triples: Sequence[Triple], path: StrPath) -> list[Triple]:
     """Add headlines from JSON objects that each have a "sentence" and a "headline"."""
     headlines = {}
-    for line, row in _iter_objects(path):
+    for line, row in _iter_objects(iter_lines(path), path):
         sentence, headline = _field(row, "sentence", "graph.sentence"), _field(row, "headline")
         if sentence is None or headline is None:
             raise InputError(path, 'expected a "sentence" and a "headline"', line)

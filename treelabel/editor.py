@@ -7,7 +7,9 @@ from itertools import groupby
 
 import numpy as np
 
+from plainly_core import limits
 from plainly_core.facts.literals import term_pattern
+from plainly_core.tokens import tokens
 from treelabel import crf
 from treelabel.grammar import Constraints, constraints
 from treelabel.labels import DELETE, LEAVE, PARAPHRASE
@@ -22,6 +24,7 @@ _LABELLINGS = 6
 _LENGTHS = 10  # at most this many different lengths among a sentence's candidates
 _SWAP_CONFIDENCE = 0.02
 _CUT_COST = 0.3
+_MOST_TOKENS = 3000
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,11 @@ class Analysis:
         score = float(np.log(np.clip(chances or [1.0], 1e-6, 1)).mean())
         text = realise(tree, self.rules.is_mark, kept, whole)
         return Rewrite(text, score, tuple(sorted(operations, key=lambda item: item.start)))
+
+
+def fits(sentence: str) -> bool:
+    """Decoding takes time in proportion to the square of the length."""
+    return len(sentence) <= limits.SENTENCE and len(tokens(sentence)) <= _MOST_TOKENS
 
 
 def _tokens_of(tree: Tree, terms: Sequence[str]) -> list[int]:

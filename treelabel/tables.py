@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import chain, islice
 
 from plainly_core.complexity.word import word_complexity
 from plainly_core.corpora.pairs import Pair
@@ -12,6 +13,7 @@ from plainly_core.facts.logic import conditions, modals, negations
 from plainly_core.facts.quantities import quantities
 from plainly_core.lexicon import is_content_word
 from plainly_core.storage import Format
+from plainly_core.tables import numeric_rows, split_rows
 from plainly_core.textio import StrPath, iter_lines, parse_number, write_lines
 from plainly_core.tokens import tokens
 
@@ -58,11 +60,10 @@ def _ppdb_rule(line: str, path: StrPath, number: int) -> Rule | None:
     return fields[1], fields[2], math.exp(-max(0.0, parse_number(cost, path, number)))
 
 
-def _tabbed_rule(line: str, path: StrPath, number: int) -> Rule:
-    first, *rest = line.rstrip().split("\t")
-    if len(rest) not in (2, 3):
+def _table_rule(cells: Sequence[str], path: StrPath, number: int) -> Rule:
+    if len(cells) not in (3, 4):
         raise InputError(path, "expected PPDB, SimplePPDB++, or phrase<TAB>paraphrase<TAB>probability", number)
-    second, scores = rest[0], [parse_number(cell, path, number) for cell in rest[1:]]
+    first, second, scores = cells[0], cells[1], [parse_number(cell, path, number, small=True) for cell in cells[2:]]
     if len(scores) == 1:
         return first, second, scores[0]
     # SimplePPDB++ has no probabilities, only PPDB's quality score of about 1 to 5.
@@ -72,11 +73,14 @@ def _tabbed_rule(line: str, path: StrPath, number: int) -> Rule:
 
 def iter_rules(path: StrPath) -> Iterator[Rule]:
     """Stream PPDB 1.0 or 2.0, SimplePPDB++ or a table of ours. Rules with syntactic slots are passed on as they are."""
-    for number, line in enumerate(iter_lines(path), 1):
-        if number == 1 and line.startswith(f"# {_FORMAT.name}"):
-            _FORMAT.check_comment(line, path)
-        elif line.strip() and (rule := (_ppdb_rule if "|||" in line else _tabbed_rule)(line, path, number)):
-            yield rule
+    lines = _FORMAT.without_comments(iter_lines(path), path)
+    top = list(islice(lines, 20))
+    if any("|||" in line for line in top):
+        found = (_ppdb_rule(line, path, n) for n, line in enumerate(chain(top, lines), 1) if line.strip())
+        yield from filter(None, found)
+    else:
+        rows = numeric_rows(split_rows(chain(top, lines), path, corpus=True), path, texts=2)
+        yield from (_table_rule(cells, path, number) for number, cells in rows)
 
 
 def build_table(rules: Iterable[Rule]) -> Table:

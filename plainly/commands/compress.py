@@ -1,11 +1,15 @@
 """`plainly compress`."""
 
 import argparse
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
 
-from plainly.commands.text_options import add_text_options, read_text
-from plainly_core.command import Subparsers, add_command, progress
+from plainly.commands.text_options import INPUTS, add_text_options, read_blocks, write_texts
+from plainly_core.command import Subparsers, add_command
 from plainly_core.errors import PlainlyError
-from plainly_core.textio import open_output
+from plainly_core.jobs import Job
+from plainly_core.spool import Spool
 
 
 def register(commands: Subparsers) -> None:
@@ -21,11 +25,20 @@ def register(commands: Subparsers) -> None:
     add("--model", metavar="DIR", help="from `plainly train tree` (default: the bundled model)")
 
 
+def _trees(path: str) -> Iterator[tuple[int, Any]]:
+    """Each with its offset, as if their texts were the lines of a file."""
+    from treelabel.parsing import read_conllu
+
+    start = 0
+    for tree in read_conllu(path):
+        yield start, tree
+        start += len(tree.text) + 1
+
+
 def _compress(args: argparse.Namespace) -> None:
     """Shorten sentences by deleting words. Nothing is added."""
     from plainly import report
-    from plainly.compressor import Compressor
-    from treelabel.parsing import read_conllu
+    from plainly.compressor import BATCH, Compressor
 
     if args.rate is not None and not 0 < args.rate <= 1:
         raise PlainlyError(f"--rate is the share of words to keep, above 0 and up to 1, not {args.rate:g}")
@@ -34,9 +47,12 @@ def _compress(args: argparse.Namespace) -> None:
     if args.conllu and args.text is not None:
         raise PlainlyError("--conllu reads -i FILE or standard input, not TEXT")
     compressor = Compressor(args.model, rate=args.rate, keep=args.keep, viterbi=args.decoder == "viterbi")
-    if args.conllu:
-        result = compressor.compress_trees(list(read_conllu(args.input or "-")))
-    else:
-        result = compressor.compress(read_text(args), lines=args.lines, track=progress)
-    with open_output(args.output) as output:
-        output.write(result.text if args.format == "text" else report.as_jsonl(result, by_lines=args.lines))
+
+    def read() -> Any:
+        return Spool(_trees(args.input or "-")) if args.conllu else read_blocks(args)
+
+    def work(items: Sequence[Any]) -> list[str]:
+        results = compressor.compress_trees(items) if args.conllu else compressor.compress(items)
+        return [r.text if args.format == "text" else report.as_jsonl(r, by_lines=args.lines) for r in results]
+
+    Job("compressing", read, work, partial(write_texts, args.output), BATCH).run(vars(args), inputs=INPUTS)

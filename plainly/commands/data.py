@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from plainly_core.command import Subparsers, add_command, at_least, print_table
+from plainly_core.corpora.folder import data_folder
 from plainly_core.errors import PlainlyError
 
 
@@ -42,8 +43,6 @@ def register(commands: Subparsers) -> None:
 
 def _fetch(args: argparse.Namespace) -> None:
     """Download public corpora from their homes."""
-    import os
-
     from plainly_core.corpora.fetch import catalogue, fetch
 
     corpora = catalogue()
@@ -53,7 +52,7 @@ def _fetch(args: argparse.Namespace) -> None:
         if name not in corpora:
             raise PlainlyError(f"there is no corpus called {name!r}. Choose from: {', '.join(corpora)}")
     for name in args.names:
-        fetch(corpora[name], args.output or Path(os.environ.get("PLAINLY_DATA") or "data"), mirror=args.mirror)
+        fetch(corpora[name], args.output or data_folder(), mirror=args.mirror)
 
 
 def _prepare_compressions(args: argparse.Namespace) -> None:

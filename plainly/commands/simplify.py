@@ -1,15 +1,17 @@
 """`plainly simplify`."""
 
 import argparse
+from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import Any
 
 from plainly import report
-from plainly.commands.text_options import add_text_options, read_text
+from plainly.commands.text_options import INPUTS, add_text_options, read_blocks, write_texts
 from plainly.engine import ENGINES
-from plainly.result import Result
-from plainly.simplifier import Simplifier
-from plainly_core.command import Subparsers, add_command, at_least, progress
-from plainly_core.textio import open_output
+from plainly.layout import Block
+from plainly.simplifier import Simplifier, simplify_block
+from plainly_core.command import Subparsers, add_command, add_device_option, at_least
+from plainly_core.jobs import Job
 from rerank.guards import LEVELS
 
 _HTML_CHOICES = 3
@@ -28,35 +30,30 @@ def register(commands: Subparsers) -> None:
         help=f"versions of each sentence (default: 1; {_HTML_CHOICES} in HTML)",
     )
     add("--format", choices=["text", "jsonl", "html"], default="text")
-    add("--engine", choices=ENGINES, help="tree only deletes and swaps (default: the one that the model is for)")
+    add("--engine", choices=ENGINES, help="tree only deletes and swaps (default: neural, or that of --model)")
     add("--model", metavar="DIR", help="from `plainly train` (default: the bundled model)")
     add("--backbone", metavar="DIR", help="a local copy of the adapter's backbone")
-
-
-def _with_alternatives(result: Result, lines: bool) -> str:
-    """A line for each sentence, or for each input line, with its versions separated by tabs."""
-    rows = []
-    for source, sentences in report.by_line(result) if lines else ((s.source, [s]) for s in result.sentences):
-        versions = [[s.text, *(candidate.text for candidate in s.alternatives)] for s in sentences]
-        count = max(map(len, versions), default=0)
-        texts = [" ".join(each[min(rank, len(each) - 1)] for each in versions) for rank in range(count)]
-        rows.append("\t".join(text.replace("\t", " ") for text in texts) or source.rstrip("\r\n"))
-    return "".join(row + "\n" for row in rows)
+    add_device_option(parser)
 
 
 def _simplify(args: argparse.Namespace) -> None:
     """Rewrite text so that it is easier to read."""
     nbest = args.nbest or (_HTML_CHOICES if args.format == "html" else 1)
-    options = {name: getattr(args, name) for name in ("level", "keep", "glossary", "engine", "model", "backbone")}
-    simplifier = Simplifier(nbest=nbest, **options)
-    text = read_text(args)
-    with open_output(args.output) as output:
-        result = simplifier._simplify(text, args.lines, partial(progress, description="simplifying"))
+    names = ("level", "keep", "glossary", "engine", "model", "backbone", "device")
+    simplifier = Simplifier(nbest=nbest, **{name: getattr(args, name) for name in names})
+
+    def render(block: Block) -> Any:
+        result = simplify_block(simplifier, block)
         if args.format == "html":
-            output.write(report.as_html(result))
-        elif args.format == "jsonl":
-            output.write(report.as_jsonl(result, by_lines=args.lines))
-        elif nbest > 1:
-            output.write(_with_alternatives(result, args.lines))
-        else:
-            output.write(result.text)
+            return report.page_part(result, block.start)
+        if args.format == "jsonl":
+            return report.as_jsonl(result, by_lines=args.lines)
+        return report.with_alternatives(result, by_lines=args.lines) if nbest > 1 else result.text
+
+    def work(blocks: Sequence[Block]) -> list[Any]:
+        return list(map(render, blocks))
+
+    def write(results: Iterable[Any]) -> None:
+        write_texts(args.output, report.as_html(results) if args.format == "html" else results)
+
+    Job("simplifying", partial(read_blocks, args), work, write).run(vars(args), inputs=INPUTS)

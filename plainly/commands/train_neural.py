@@ -5,7 +5,7 @@ import hashlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from plainly_core.command import Subparsers, add_command, at_least, progress
+from plainly_core.command import Subparsers, add_command, add_device_option, at_least, progress
 from plainly_core.processes import Group, process_group
 
 if TYPE_CHECKING:
@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 
 
 def register(models: Subparsers) -> None:
-    add = add_command(models, "neural", _train).add_argument
+    parser = add_command(models, "neural", _train)
+    add_device_option(parser, "auto")
+    add = parser.add_argument
     add("--train", nargs="+", required=True, metavar="F", help="pairs, in any layout that `data prepare` reads")
     add("--valid", nargs="+", metavar="F", help="pairs that choose the best epoch (default: 2%% of --train)")
     add("-o", "--output", type=Path, required=True, metavar="DIR", help="run the command again to resume")
@@ -26,7 +28,6 @@ def register(models: Subparsers) -> None:
     add("--epochs", type=at_least(1), default=3, metavar="N", help="default: %(default)s")
     add("--batch-size", type=at_least(1), default=16, metavar="N", help="in pairs (default: %(default)s)")
     add("--learning-rate", type=at_least(0, float), default=5e-4, metavar="R", help="default: %(default)s")
-    add("--device", default="auto", help="cpu, cuda, cuda:1 and so on (default: a GPU if there is one)")
     add("--seed", type=at_least(0), default=1, metavar="N")
 
 

@@ -80,6 +80,6 @@ class Adapter(nn.Module):
     @classmethod
     def load(cls, folder: StrPath) -> "Adapter":
         if not Path(folder).is_dir():
-            raise InputError(folder, f"expected a folder from `plainly train neural`, with {ADAPTER_FILE}")
+            raise InputError(folder, f"expected a folder from `plainly train`, with {ADAPTER_FILE} or a tree model")
         with _FORMAT.open(Path(folder, ADAPTER_FILE)) as (arrays, fields):
             return cls(fields["backbone"], {name: torch.tensor(array).float() for name, array in arrays.items()})

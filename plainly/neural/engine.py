@@ -19,10 +19,12 @@ def with_source(source: str, rewrites: Sequence[Candidate]) -> list[Candidate]:
 
 
 class NeuralEngine:
-    def __init__(self, level: str, *, keep: Sequence[str], model: StrPath | None, backbone: str | None) -> None:
+    def __init__(
+        self, level: str, *, keep: Sequence[str], model: StrPath | None, backbone: str | None, device: str
+    ) -> None:
         self._level = LEVELS[level]
-        self._generator = Generator(model or BUNDLED_MODELS, backbone=backbone)
-        self._reranker = Reranker(self._level.weights, clusters=0, guards=level, keep=keep)
+        self._generator = Generator(model or BUNDLED_MODELS, backbone=backbone, device=device)
+        self._reranker = Reranker(self._level.weights, clusters=0, guards=level, keep=keep, device=device)
 
     def fits(self, sentence: str) -> bool:
         return self._generator.fits(sentence)

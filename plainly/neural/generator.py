@@ -1,6 +1,7 @@
 """Candidate rewrites of one sentence, made to differ by controls, banned words and the sibling penalty."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 
@@ -16,6 +17,18 @@ from plainly_core.textio import StrPath
 from plainly_core.tokens import words
 
 
+def _encode(text: str, tokenizer: Any, *, ends: bool = False) -> list[int]:
+    # A literal "</s>" in a user's text is text.
+    return tokenizer(text, add_special_tokens=ends, split_special_tokens=True, verbose=False).input_ids
+
+
+def hard_tokens(sentence: str, tokenizer: Any) -> list[int]:
+    """The first piece of each hard word, the hardest first. Banning one that another word shares would garble that."""
+    source = _encode(sentence, tokenizer)
+    firsts = (_encode(" " + word, tokenizer)[0] for word in hard_words(sentence))
+    return [token for token in firsts if source.count(token) == 1]
+
+
 class Generator:
     def __init__(self, model: StrPath, *, backbone: str | None = None, device: str = "cpu", int8: bool = True) -> None:
         adapter = Adapter.load(model).requires_grad_(False)
@@ -25,26 +38,20 @@ class Generator:
         self._decoder = Decoder(network, device=device, int8=int8)
         self._never = [token for token in self._tokenizer.all_special_ids if token != self._decoder.end]
 
-    def _encode(self, text: str, *, ends: bool = False) -> list[int]:
-        # A literal "</s>" in a user's text is text.
-        return self._tokenizer(text, add_special_tokens=ends, split_special_tokens=True, verbose=False).input_ids
-
     def fits(self, sentence: str) -> bool:
         """Whether the sentence is no longer than those that the adapter was trained on."""
-        return len(self._encode(sentence, ends=True)) <= MAX_TOKENS
+        return len(_encode(sentence, self._tokenizer, ends=True)) <= MAX_TOKENS
 
     @torch.inference_mode()
     def generate(
         self, sentence: str, requests: Sequence[Request], *, beam: int = 1, penalty: float = 1.0
     ) -> list[list[Candidate]]:
         """Up to `beam` rewrites for each request. They depend on nothing but the arguments."""
-        source = self._encode(sentence, ends=True)
+        source = _encode(sentence, self._tokenizer, ends=True)
         # A word needs other tokens when it moves to or from the start of a sentence.
         forms = {form for word in words(sentence) for form in (word, word.lower(), word[0].upper() + word[1:])}
-        allowed = source + self._encode(" " + " ".join(sorted(forms)) + "\n" + "\n".join(sorted(forms)))
-        hard = [self._encode(" " + word)[0] for word in hard_words(sentence)]
-        # Banning a first piece that another word of the source starts with would garble that word.
-        hard = [token for token in hard if source.count(token) == 1]
+        allowed = source + _encode(" " + " ".join(sorted(forms)) + "\n" + "\n".join(sorted(forms)), self._tokenizer)
+        hard = hard_tokens(sentence, self._tokenizer)
         controls = self._embed_controls(torch.from_numpy(features([request.controls for request in requests])))
         state = self._decoder.begin(source, allowed, controls.repeat_interleave(beam, dim=0), len(source) * 3 // 2 + 8)
         banned = [self._never + hard[: request.avoid] for request in requests]

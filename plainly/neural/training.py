@@ -1,6 +1,7 @@
 """Training an adapter with the complexity-weighted loss."""
 
 import hashlib
+import io
 import logging
 import math
 import pickle
@@ -130,8 +131,10 @@ class _Run:
         if not self.group.leads:
             return
         parts = {"adapter": self.adapter.state_dict(), "optimizer": self.optimizer.state_dict()}
+        contents = io.BytesIO()  # torch's own writer does not say that the disk is full
+        torch.save({**_FORMAT.header(), "key": key, "step": self.step, "best": self.best, **parts}, contents)
         with replacing(path) as temporary:
-            torch.save({**_FORMAT.header(), "key": key, "step": self.step, "best": self.best, **parts}, temporary)
+            temporary.write_bytes(contents.getbuffer())
 
     def restore(self, path: Path, key: str) -> None:
         state = self.group.from_leader(lambda: _read_state(path, key))

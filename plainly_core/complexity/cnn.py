@@ -57,17 +57,18 @@ class SentenceComplexity(nn.Module):
         ids = [self.ids.get(token.lower(), _UNKNOWN) for token in found]
         # The position is a feature because max-pooling cannot otherwise see how long a sentence is.
         features = [(*_token_features(token), min(at, 60) / 15) for at, token in enumerate(found)]
-        return torch.tensor(ids), torch.tensor(features, dtype=torch.float32)
+        return torch.tensor(ids), torch.from_numpy(np.array(features, dtype=np.float32))
 
     def forward(self, batch: Sequence[_Encoded]) -> Tensor:
-        ids, features = (pad_sequence(list(part), batch_first=True) for part in zip(*batch, strict=True))
+        device = self.output.weight.device
+        ids, features = (pad_sequence(list(part), batch_first=True).to(device) for part in zip(*batch, strict=True))
         inputs = torch.cat([self.dropout(self.embedding(ids)), features], dim=2).transpose(1, 2)
         lengths = ids.ne(_PADDING).sum(dim=1, keepdim=True)
         pooled = []
         for width, convolution in zip(_WIDTHS, self.convolutions, strict=True):
             maps = convolution(inputs).relu()  # (batch, filters, length + width - 1)
             # Windows of nothing but padding would make a score depend on the rest of the batch.
-            real = torch.arange(maps.shape[2]) < lengths + width - 1
+            real = torch.arange(maps.shape[2], device=device) < lengths + width - 1
             pooled.append((maps * real.unsqueeze(1)).amax(dim=2))
         return self.output(self.dropout(torch.cat(pooled, dim=1))).squeeze(1)
 
@@ -77,11 +78,11 @@ class SentenceComplexity(nn.Module):
         scores = np.zeros(len(sentences))
         for start in range(0, len(sentences), _BATCH):
             batch = [self.encode(sentence) for sentence in sentences[start : start + _BATCH]]
-            scores[start : start + _BATCH] = self(batch).numpy()
+            scores[start : start + _BATCH] = self(batch).cpu().numpy()
         return scores.clip(0.0, HARDEST)
 
     def save(self, path: StrPath) -> None:
-        arrays = {name: tensor.numpy() for name, tensor in self.state_dict().items()}
+        arrays = {name: tensor.cpu().numpy() for name, tensor in self.state_dict().items()}
         _FORMAT.save(path, arrays, {"vocabulary": list(self.ids)})
 
     @classmethod
@@ -116,14 +117,14 @@ def _new_model(sentences: Sequence[str], vectors: StrPath | None) -> SentenceCom
 
 
 def train_sentence_complexity(
-    train: Rated, valid: Rated, *, vectors: StrPath | None = None, epochs: int = 15, seed: int = 1
+    train: Rated, valid: Rated, *, vectors: StrPath | None = None, epochs: int = 15, seed: int = 1, device: str = "cpu"
 ) -> SentenceComplexity:
     """Minimise squared error, and keep the epoch that does best on `valid`."""
     sentences, labels = columns(train)
     valid_sentences, valid_labels = columns(valid)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        model = _new_model(sentences, vectors)
+        model = _new_model(sentences, vectors).to(device)
         model.output.bias.data.fill_(labels.mean())
         encoded, targets = [model.encode(sentence) for sentence in sentences], torch.tensor(labels).float()
         optimizer = torch.optim.AdamW(model.parameters(), lr=1e-3, weight_decay=0.05)
@@ -133,7 +134,7 @@ def train_sentence_complexity(
             model.train()
             for batch in torch.randperm(len(encoded)).split(_BATCH):
                 optimizer.zero_grad()
-                nn.functional.mse_loss(model([encoded[index] for index in batch]), targets[batch]).backward()
+                nn.functional.mse_loss(model([encoded[index] for index in batch]), targets[batch].to(device)).backward()
                 optimizer.step()
             schedule.step()
             (row,) = agreement({"CNN": model.predict(valid_sentences)}, valid_labels)

@@ -4,8 +4,9 @@ import argparse
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from plainly_core.command import at_least, print_table
+from plainly_core.command import add_device_option, at_least, print_table
 from plainly_core.errors import PlainlyError
+from plainly_core.hub import choose_device
 
 if TYPE_CHECKING:
     from plainly_core.complexity.labels import Agreement, Rated
@@ -27,6 +28,7 @@ def add_sentence_options(parser: argparse.ArgumentParser, *, required: bool = Tr
     add("--valid", metavar="FILE", help="ratings that choose the best epoch (default: 5%% of the training data)")
     add("--test", metavar="FILE", help="ratings to report on (default: 5%% of the training data)")
     add("--epochs", type=at_least(1), default=15, metavar="N", help="for the CNN (default: %(default)s)")
+    add_device_option(parser)
 
 
 def read_sentence_labels(args: argparse.Namespace) -> Sequence["Rated"]:
@@ -45,7 +47,10 @@ def train_and_report(args: argparse.Namespace, labels: Sequence["Rated"], path: 
     from plainly_core.complexity.cnn import compare_with_length, train_sentence_complexity
 
     train, valid, test = labels
-    model = train_sentence_complexity(train, valid, vectors=args.vectors, epochs=args.epochs, seed=args.seed)
+    device = choose_device(args.device)
+    model = train_sentence_complexity(
+        train, valid, vectors=args.vectors, epochs=args.epochs, seed=args.seed, device=device
+    )
     model.save(path)
     print_agreement(compare_with_length(model, train, test))
 

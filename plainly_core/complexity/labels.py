@@ -1,6 +1,5 @@
 """Complexity labels: read from ratings, or derived from text at several levels."""
 
-import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,10 +11,9 @@ import numpy as np
 from plainly_core.errors import InputError, PlainlyError
 from plainly_core.loss_weights import HARDEST
 from plainly_core.sentences import split_sentences
-from plainly_core.textio import StrPath, iter_lines, iter_rows, parse_number
+from plainly_core.tables import iter_rows, numeric_rows
+from plainly_core.textio import StrPath, iter_lines, parse_number
 from plainly_core.tokens import words
-
-logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Rated = list[tuple[str, float]]
@@ -61,16 +59,13 @@ def label_sentences(paths: Sequence[StrPath]) -> Rated:
 
 
 def read_ratings(path: StrPath) -> Rated:
-    """Read item<TAB>rating rows. Several ratings on a row are averaged, and a header row is skipped."""
+    """Read rows of an item and its rating. Several ratings on a row are averaged, and a header row is skipped."""
     rated = []
-    for position, (number, cells) in enumerate(iter_rows(path)):
+    for number, cells in numeric_rows(iter_rows(path), path):
         ratings = [cell for cell in cells[1:] if cell]
         if not ratings or not cells[0]:
-            raise InputError(path, "expected text, a tab, and a rating", number)
-        if position == 0 and all(cell[0].isalpha() for cell in ratings):
-            logger.info("%s: taking line %d for a header", path, number)
-        else:
-            rated.append((cells[0], fmean(parse_number(cell, path, number) for cell in ratings)))
+            raise InputError(path, "expected text, a tab or another separator, and a rating", number)
+        rated.append((cells[0], fmean(parse_number(cell, path, number) for cell in ratings)))
     if not rated:
         raise InputError(path, "holds no ratings")
     return rated

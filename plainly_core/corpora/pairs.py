@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.tables import two_columns
-from plainly_core.textio import StrPath, iter_rows, read_aligned
+from plainly_core.tables import iter_rows, two_columns
+from plainly_core.textio import StrPath, read_aligned
 from plainly_core.tokens import untokenize
 
 SPLITS = ("train", "valid", "test")

@@ -9,8 +9,9 @@ _BATCH = 8
 
 
 class NeuralModel:
-    def __init__(self, name: str = DEFAULT_MODEL) -> None:
+    def __init__(self, name: str = DEFAULT_MODEL, *, device: str = "cpu") -> None:
         self._tokenizer, self._model = load_pretrained(name, "AutoModelForCausalLM")
+        self._model.to(device)
 
     def log_perplexity(self, sentences: Sequence[str]) -> list[float]:
         """Text beyond the model's window is not scored."""
@@ -24,6 +25,7 @@ class NeuralModel:
             lines = [sentence + "\n" for sentence in sentences[first : first + _BATCH]]
             encoded = self._tokenizer(lines, truncation=True, max_length=window - 1).input_ids
             ids = pad_sequence([torch.tensor([start, *row]) for row in encoded], batch_first=True, padding_value=-1)
+            ids = ids.to(self._model.device)
             targets = ids[:, 1:]
             with torch.inference_mode():
                 logits = self._model(ids[:, :-1].clamp(min=0)).logits

@@ -8,6 +8,7 @@ from statistics import fmean
 
 from plainly_core.errors import require
 from plainly_core.lexicon import syllables
+from plainly_core.metrics.significance import paired_t_test
 from plainly_core.sentences import split_sentences
 from plainly_core.textio import read_lines
 from plainly_core.tokens import words
@@ -39,15 +40,6 @@ def dale_chall(text: str) -> float:
     return 0.1579 * hard + 0.0496 * _words_a_sentence(text) + (3.6365 if hard > 5 else 0.0)
 
 
-def _p_value(before: Sequence[float], after: Sequence[float]) -> float:
-    from scipy.stats import ttest_rel
-
-    differences = {round(new - old, 9) for old, new in zip(before, after, strict=True)}
-    if len(differences) == 1:  # the t-test divides by their spread
-        return 1.0 if differences == {0} or len(before) == 1 else 0.0
-    return float(ttest_rel(before, after).pvalue)
-
-
 def readability(sources: Sequence[str], outputs: Sequence[str]) -> dict[str, float]:
     """Means over the lines with words on both sides, each with the p of a paired t-test against the source."""
     pairs = [
@@ -63,5 +55,5 @@ def readability(sources: Sequence[str], outputs: Sequence[str]) -> dict[str, flo
     row: dict[str, float] = {}
     for name, values in columns.items():
         before, after = zip(*values, strict=True)
-        row |= {name: fmean(after), f"{name}_p": _p_value(before, after)}
+        row |= {name: fmean(after), f"{name}_p": paired_t_test(before, after)}
     return row

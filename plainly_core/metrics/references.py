@@ -1,17 +1,49 @@
-"""Reading reference files."""
+"""Reading the files that are scored, and refusing those that would give a wrong score."""
 
 from collections.abc import Sequence
 
 from plainly_core.errors import InputError
-from plainly_core.textio import StrPath, read_lines
+from plainly_core.lexicon import is_content_word
+from plainly_core.textio import StrPath, iter_sentences
+from plainly_core.tokens import plain_typography, words
+
+_COMPARED = 2000  # lines
 
 
-def read_references(paths: Sequence[StrPath], count: int) -> list[tuple[str, ...]]:
-    """Each file holds one reference for each of `count` sources. Returns the references of each source."""
-    files = [read_lines(path) for path in paths]
+def as_typed(lines: list[str]) -> list[str]:
+    """Undo a word processor's curly quotes. The odd one in a published test set stays, as published scores need."""
+    text = "".join(lines)
+    curly, straight = (sum(map(text.count, marks)) for marks in ("‘’“”", "'\""))
+    return list(map(plain_typography, lines)) if curly > straight else lines
+
+
+def _content(text: str) -> set[str]:
+    return set(filter(is_content_word, words(text.lower())))
+
+
+def misplaced_line(sources: Sequence[str], lines: Sequence[str]) -> tuple[int, int] | None:
+    """A line's number and that of the source which it fits far better than its own, if many lines are like that."""
+    known = list(map(_content, sources[:_COMPARED]))
+    strays = []
+    for number, (own, found) in enumerate(zip(known, map(_content, lines), strict=False), 1):
+        if len(found) >= 2 and 3 * len(found & own) <= len(found):
+            shared = [len(found & other) for other in known]
+            if max(shared) >= max(2, len(found) / 2, 2 * len(found & own) + 1):
+                strays.append((number, shared.index(max(shared)) + 1))
+    return strays[0] if strays and 4 * len(strays) >= len(known) else None
+
+
+def read_references(paths: Sequence[StrPath], sources: Sequence[str]) -> list[tuple[str, ...]]:
+    """Each file holds one reference for each source. Returns the references of each source."""
+    files = [list(iter_sentences(path)) for path in paths]
+    layout = "Each reference file needs one line for each source, in the sources' order"
     for path, lines in zip(paths, files, strict=True):
-        if len(lines) != count:
-            raise InputError(
-                path, f"has {len(lines)} lines, but there are {count} sources. It needs one line for each source"
-            )
-    return list(zip(*files, strict=True))
+        if len(lines) != len(sources):
+            hint = ", and not one file for each source" if len(paths) == len(sources) > 1 else ""
+            raise InputError(path, f"has {len(lines)} lines, but there are {len(sources)} sources. {layout}{hint}")
+        if lines and all("\t" in line.strip() for line in lines) and not any("\t" in source for source in sources):
+            raise InputError(path, "has columns. Give each column of references as a file of its own", 1)
+        if stray := misplaced_line(sources, lines):
+            cause = f"this matches source {stray[1]}, so the references are transposed or out of order. {layout}"
+            raise InputError(path, cause, stray[0])
+    return list(zip(*map(as_typed, files), strict=True))

@@ -1,7 +1,6 @@
 """The descriptive statistics of Table 5."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations
 from statistics import fmean
 
 from plainly_core.lexicon import syllables
@@ -19,14 +18,22 @@ def mean_length(outputs: Iterable[str]) -> float:
     return fmean(len(words(output)) for output in outputs)
 
 
-def grade_level(texts: Iterable[str]) -> float:
-    """Flesch-Kincaid grade level of the texts taken together. A line that holds two sentences counts as two."""
+def reading_counts(texts: Iterable[str]) -> tuple[int, int, int]:
+    """Sentences, words and syllables. A line that holds two sentences counts as two."""
     sentences = [found for text in texts for sentence in split_sentences(text) if (found := words(sentence))]
-    count = sum(map(len, sentences))
-    if not count:
+    return len(sentences), sum(map(len, sentences)), sum(syllables(word) for found in sentences for word in found)
+
+
+def grade(sentences: int, word_count: int, syllable_count: int) -> float:
+    """Flesch-Kincaid grade level."""
+    if not word_count:
         return 0.0
-    syllable_count = sum(syllables(word) for sentence in sentences for word in sentence)
-    return max(0.0, 0.39 * count / len(sentences) + 11.8 * syllable_count / count - 15.59)
+    return max(0.0, 0.39 * word_count / sentences + 11.8 * syllable_count / word_count - 15.59)
+
+
+def grade_level(texts: Iterable[str]) -> float:
+    """The grade of the texts taken together."""
+    return grade(*reading_counts(texts))
 
 
 def edit_rate(sources: Sequence[str], outputs: Sequence[str]) -> float:
@@ -51,10 +58,8 @@ def unchanged_share(sources: Sequence[str], outputs: Sequence[str]) -> float:
 def candidate_distance(lists: Iterable[Sequence[str]]) -> float | None:
     """Mean edit distance in tokens between two candidates of one source. None if no source has two."""
     from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.process import cdist
 
-    means = [
-        fmean(Levenshtein.distance(*pair) for pair in combinations(map(_tokens, texts), 2))
-        for texts in lists
-        if len(texts) > 1
-    ]
+    tokenised = (list(map(_tokens, texts)) for texts in lists if len(texts) > 1)
+    means = [cdist(rows, rows, scorer=Levenshtein.distance).sum() / (len(rows) * (len(rows) - 1)) for rows in tokenised]
     return fmean(means) if means else None

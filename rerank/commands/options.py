@@ -5,12 +5,11 @@ import importlib
 import sys
 from collections.abc import Mapping
 
-from plainly_core.command import at_least
+from plainly_core.command import add_device_option, at_least
 from plainly_core.errors import PlainlyError
-from plainly_core.records import Record
 from rerank.formats import FORMATS
 from rerank.guards import LEVELS
-from rerank.reading import read_nbest
+from rerank.reading import NBest
 from rerank.reranker import Reranker
 from rerank.scorers import Scorer
 
@@ -30,10 +29,11 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--keep", action="append", default=[], metavar="TERM", help="reject candidates that lose this term")
     add("--scorer", action="append", default=[], metavar="NAME=MODULE:OBJECT", help="add a scorer of your own")
     add("--seed", type=at_least(0), default=1, metavar="N")
+    add_device_option(parser)
 
 
-def read_records(args: argparse.Namespace) -> list[Record]:
-    return read_nbest(
+def read_records(args: argparse.Namespace) -> NBest:
+    return NBest(
         args.nbest,
         source=args.source,
         input_format=args.input_format,
@@ -71,4 +71,5 @@ def build_reranker(args: argparse.Namespace, weights: str | Mapping[str, float])
         guards=guards,
         keep=args.keep,
         seed=args.seed,
+        device=args.device,
     )

@@ -2,16 +2,24 @@
 
 import argparse
 import logging
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
+from functools import partial
+from itertools import count, repeat
+from pathlib import Path
 
-from plainly_core.command import Subparsers, add_command, progress
+from plainly_core.command import Subparsers, add_command
 from plainly_core.errors import InputError, PlainlyError
+from plainly_core.jobs import Job
 from plainly_core.records import Record, dump_record
-from plainly_core.textio import open_output, read_lines
+from plainly_core.spool import Spool
+from plainly_core.textio import iter_lines, open_output
 from plainly_core.tokens import words
 from rerank.commands.options import add_options, build_reranker, read_records
 
 logger = logging.getLogger(__name__)
+
+_Item = tuple[int, Record, int | None]  # its number, the record, and the length to match
 
 
 def register(commands: Subparsers) -> None:
@@ -25,32 +33,47 @@ def register(commands: Subparsers) -> None:
     add("--explain-to", metavar="FILE", help="write that JSONL here, beside the ordinary output")
 
 
-def _lengths(args: argparse.Namespace, count: int) -> list[int | None]:
+def _read(args: argparse.Namespace) -> Iterable[_Item]:
+    if args.length_offset and not args.match_length:
+        raise PlainlyError("--length-offset needs --match-length")
+    records = read_records(args)
     if not args.match_length:
-        if args.length_offset:
-            raise PlainlyError("--length-offset needs --match-length")
-        return [None] * count
-    lines = read_lines(args.match_length)
-    if len(lines) != count:
-        raise InputError(args.match_length, f"has {len(lines)} lines, but there are {count} sources")
-    return [len(words(line)) + args.length_offset for line in lines]
+        return zip(count(1), records, repeat(None))
+    lengths = Spool(len(words(line)) + args.length_offset for line in iter_lines(args.match_length))
+    if len(lengths) != len(records):
+        raise InputError(args.match_length, f"has {len(lengths)} lines, but there are {len(records)} sources")
+    return zip(count(1), records, lengths)
+
+
+def _write(args: argparse.Namespace, results: Iterable[tuple[str, str]]) -> None:
+    with ExitStack() as stack:
+        output = stack.enter_context(open_output(args.output))
+        details = stack.enter_context(open_output(args.explain_to)) if args.explain_to else None
+        for text, explained in results:
+            print(explained if args.explain else text, file=output)
+            if details:
+                print(explained, file=details)
+        output.flush()  # so that a full disk leaves neither file
 
 
 def _run(args: argparse.Namespace) -> None:
     """Write one chosen sentence for each source."""
-    reranker = build_reranker(args, args.weights)
-    records = read_records(args)
-    work = zip(records, _lengths(args, len(records)), strict=True)
-    with ExitStack() as stack:
-        output = stack.enter_context(open_output(args.output))
-        details = stack.enter_context(open_output(args.explain_to)) if args.explain_to else None
-        for number, (record, length) in enumerate(progress(work, "reranking", len(records)), 1):
-            explain = args.explain or details is not None
-            ranking = reranker.rerank(record.source, record.candidates, length=length, score_pruned=explain)
-            if record.source.strip() and not ranking.candidates:
-                logger.warning("source %d has no usable candidate, so it is written unchanged", number)
-            explained = dump_record(Record(record.source, ranking.candidates, record.id), text=ranking.text)
-            # A source from JSON may hold line breaks, which would shift the lines after it.
-            print(explained if args.explain else " ".join(ranking.text.split()), file=output)
-            if details:
-                print(explained, file=details)
+    if args.explain_to and args.output != "-" and Path(args.explain_to).resolve() == Path(args.output).resolve():
+        raise PlainlyError("-o and --explain-to name the same file")
+    reranker, explain = build_reranker(args, args.weights), bool(args.explain or args.explain_to)
+
+    def choose(number: int, record: Record, length: int | None) -> tuple[str, str]:
+        ranking = reranker.rerank(record.source, record.candidates, length=length, score_pruned=explain)
+        if record.source.strip() and not ranking.candidates:
+            logger.warning("source %d has no usable candidate, so it is written unchanged", number)
+        details = (
+            dump_record(Record(record.source, ranking.candidates, record.id), text=ranking.text) if explain else ""
+        )
+        # A source from JSON may hold line breaks, which would shift the lines after it.
+        return " ".join(ranking.text.split()), details
+
+    def work(items: Sequence[_Item]) -> list[tuple[str, str]]:
+        return [choose(*item) for item in items]
+
+    job = Job("reranking", partial(_read, args), work, partial(_write, args))
+    job.run(vars(args), inputs=("nbest", "source", "entities", "match_length"))

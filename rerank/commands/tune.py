@@ -26,7 +26,7 @@ def _tune(args: argparse.Namespace) -> None:
     """Find the weights that give the best SARI on validation data."""
     reranker = build_reranker(args, {name.strip(): 1.0 for name in args.scores.split(",")})
     records = read_records(args)
-    references = read_references(args.refs, len(records))
+    references = read_references(args.refs, [record.source for record in records])
     tuned = tune(reranker, progress(records, "scoring"), references, Sari(args.sari), seed=args.seed)
     write_weights(args.output, tuned.weights, sari=round(tuned.sari, 4), variant=args.sari, clusters=args.clusters)
     message = "SARI (%s): %.2f with equal weights, %.2f tuned, %.2f oracle"

@@ -19,14 +19,14 @@ def equation_1(log_probs, history, k, penalty):
     seed=st.integers(0, 10_000),
     batch=st.integers(1, 3),
     beam=st.integers(1, 6),
-    vocabulary=st.integers(2, 30),
-    k=st.integers(1, 14),
+    vocabulary=st.integers(2, 30) | st.integers(250, 700),
+    k=st.integers(1, 40),
     penalty=st.sampled_from([0.0, 0.1, 1.0, 5.0]),
 )
 def test_the_step_equals_brute_force(seed, batch, beam, vocabulary, k, penalty):
     generator = torch.Generator().manual_seed(seed)
-    log_probs = torch.randn(batch, beam, vocabulary, generator=generator).log_softmax(dim=2)
-    history = -3 * torch.rand(batch, beam, generator=generator)
+    log_probs = torch.randn(batch, beam, vocabulary, generator=generator, dtype=torch.float64).log_softmax(dim=2)
+    history = -3 * torch.rand(batch, beam, generator=generator, dtype=torch.float64)
     found = sibling_step(log_probs, history, k, penalty)
     for row in range(batch):
         penalised, scores, parents, tokens = zip(

@@ -17,13 +17,26 @@ TEXT = "caf\u00e9 one\n\ntwo\n"
         TEXT.encode(),
         TEXT.encode("utf-8-sig"),
         TEXT.encode("utf-16"),
+        TEXT.encode("utf-16-be"),
+        TEXT.encode("cp1252"),
         TEXT.replace("\n", "\r\n").encode(),
         TEXT.replace("\n", "\r").encode(),
         TEXT.rstrip().encode(),
         TEXT.replace("\u00e9", "e\u0301").encode(),
         gzip.compress(TEXT.encode(), mtime=0),
     ],
-    ids=["plain", "bom", "utf16", "crlf", "cr", "no-final-newline", "decomposed", "gzip"],
+    ids=[
+        "plain",
+        "bom",
+        "utf16",
+        "utf16-no-bom",
+        "windows-1252",
+        "crlf",
+        "cr",
+        "no-final-newline",
+        "decomposed",
+        "gzip",
+    ],
 )
 def test_everyday_files_read_alike(write, content):
     assert read_lines(write("text", content)) == ["caf\u00e9 one", "", "two"]
@@ -36,11 +49,13 @@ def test_unicode_separators_do_not_shift_lines(write):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"fine\ncaf\xe9\n", "text, line 2: this is not UTF-8"),
+        ("fine\nпривет\n".encode("cp1251"), "text, line 2: this is neither UTF-8 nor Windows-1252"),
+        (b"%PDF-1.7\n", "text: this is a PDF file"),
+        (b"a\n" + b"a" * 10_000_001, "text, line 2: this line is over the limit"),
         (b"fine\n\x00\x01", "text, line 2: this is binary"),
         (gzip.compress(b"line\n" * 1000, mtime=0)[:-12], "damaged or cut short"),
     ],
-    ids=["latin1", "binary", "short-gzip"],
+    ids=["cyrillic", "pdf", "long-line", "binary", "short-gzip"],
 )
 def test_bad_bytes_are_named(write, content, message):
     with pytest.raises(InputError, match=message):

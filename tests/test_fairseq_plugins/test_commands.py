@@ -9,7 +9,7 @@ from statistics import fmean
 import pytest
 
 from rerank import read_nbest
-from support import ROOT, needs, shell
+from support import ROOT, needs, shell, torchrun
 
 pytestmark = needs("fairseq")
 
@@ -105,6 +105,36 @@ def test_alpha_zero_equals_cross_entropy_also_when_resumed(work):
     ours = losses(train(work, "zero", *options, updates=6)) + losses(train(work, "zero", *options, updates=12))
     assert len(stock) == 12
     assert ours == stock
+
+
+TWO_PROCESSES = """
+import torch
+from fairseq.trainer import Trainer
+from fairseq_cli.train import cli_main
+
+train_step = Trainer.train_step
+
+def checked(trainer, *arguments, **options):
+    logs = train_step(trainer, *arguments, **options)
+    own = torch.cat([tensor.detach().flatten() for tensor in trainer.model.parameters()])
+    both = [torch.empty_like(own), torch.empty_like(own)]
+    torch.distributed.all_gather(both, own)
+    assert torch.equal(*both)
+    print(f"agreed after update {trainer.get_num_updates()};", force=True)
+    return logs
+
+Trainer.train_step = checked
+cli_main()
+"""
+
+
+def test_two_processes_agree_and_resume(work):
+    (work / "train.py").write_text(TWO_PROCESSES)
+    command = [work / "train.py", work / "bin", *PLUGIN, *TRAIN, *weighted(work), "--save-dir", work / "two"]
+    command += ["--cpu", "--distributed-backend=gloo", "--ddp-backend=legacy_ddp", "--batch-size=2"]
+    for updates, expected in ((2, "1122"), (4, "3344")):
+        output = torchrun(*command, "--max-update", updates).stdout
+        assert sorted(re.findall(r"agreed after update (\d)", output)) == list(expected)
 
 
 def test_a_bad_weights_file_is_one_plain_message(work):

@@ -1,4 +1,3 @@
-import json
 import sys
 
 import pytest
@@ -54,37 +53,6 @@ def test_train_then_use(write, plainly_cli, tmp_path, model, unit, options, row,
     assert row in plainly_cli("train", model, *levels, *options, "-o", tmp_path / "m").out
     easy, hard = scores(plainly_cli("complexity", unit, "--model", tmp_path / "m", "-i", write("i", items)))
     assert easy < hard
-
-
-@pytest.fixture
-def corpus(write):
-    return ["--source", write("source", ["a b c d e"]), "--refs", write("r0", ["a b x y z"]), write("r1", ["a b c d"])]
-
-
-def test_evaluate_prints_an_object_for_each_system(write, plainly_cli, corpus):
-    systems = [write("copy.txt", ["a b c d e"]), write("good.txt", ["a b x y z"])]
-    candidates = [{"text": "a b c d e"}, {"text": "a b x y z"}, {"text": "q", "pruned": True}]
-    nbest = write("copy.jsonl", [json.dumps({"source": "a b c d e", "candidates": candidates})])
-    copy, good = map(
-        json.loads, plainly_cli("evaluate", *corpus, "--system", *systems, "--nbest", nbest, "--json").lines
-    )
-    assert copy["variant"] == "easse"
-    assert copy["sari"] < good["sari"] == pytest.approx(copy["oracle"])
-    assert (copy["edit"], copy["ter"], copy["unchanged"], good["ter"]) == (3, 0, 1, pytest.approx(0.6))
-    assert "oracle" not in good
-
-
-def test_the_table_names_its_variant(write, plainly_cli, corpus):
-    table = plainly_cli("evaluate", *corpus, "--system", write("[bold]x", [""]), "--sari", "xu").out
-    assert "SARI (xu)" in table
-    assert "[bold]x" in table
-
-
-@pytest.mark.parametrize("flag", ["--system", "--refs"])
-def test_evaluate_refuses_unequal_files(write, plainly_cli, corpus, flag):
-    result = plainly_cli("evaluate", *corpus, "--system", write("s", ["a"]), flag, write("two", ["a", "b"]), status=2)
-    assert "two: has 2 lines" in result.err
-    assert not result.out
 
 
 def test_a_missing_file_is_one_plain_message(plainly_cli):

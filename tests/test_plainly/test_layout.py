@@ -40,8 +40,12 @@ Ann Lee
 """
 
 
+def blocks(text):
+    return list(layout.blocks(layout.split_lines(text)))
+
+
 def prose(text):
-    return [place.source for place in layout.locate(text)]
+    return [place.source for block in blocks(text) for place in block.places()]
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
@@ -59,15 +63,26 @@ def test_only_prose_is_found(end):
 
 def test_one_sentence_a_line_stays_so():
     text = "This first line holds exactly one whole sentence of text.\nThis second line holds another whole sentence.\n"
-    assert len({place.paragraph for place in layout.locate(text)}) == 2
+    assert len(blocks(text)[0].paragraphs) == 2
 
 
 def test_rewrapping_keeps_width_margin_and_line_ends():
     text = "> - one two three four\r\n>   five six"
-    assert (
-        layout.assemble(text, layout.locate(text), ["aaaa bbbb cccc `d d d` e"])
-        == "> - aaaa bbbb cccc\r\n>   `d d d` e"
-    )
+    (block,) = blocks(text)
+    assert block.assemble(block.places(), ["aaaa bbbb cccc `d d d` e"]) == "> - aaaa bbbb cccc\r\n>   `d d d` e"
+
+
+@pytest.mark.parametrize(
+    "unit", ["A sentence.\n", "A sentence that is\nwrapped here.\n", "and on\n", "\n", "    code\n"]
+)
+def test_text_without_paragraphs_still_comes_in_small_blocks(unit):
+    found = blocks(unit * 3000)
+    assert max(block.text.count("\n") for block in found) <= 500
+    assert all(block.text.startswith(unit) for block in found)
+
+
+def test_code_stays_code_across_blocks():
+    assert prose("```\n" + "Not prose.\n\n" * 500 + "```\nProse.") == ["Prose."]
 
 
 @given(
@@ -77,8 +92,9 @@ def test_rewrapping_keeps_width_margin_and_line_ends():
 )
 def test_offsets_point_at_the_sentences(text):
     position = 0
-    for place in layout.locate(text):
-        start, end = place.offsets
+    assert "".join(block.text for block in blocks(text)) == text
+    for block, place in ((each, place) for each in blocks(text) for place in each.places()):
+        start, end = block.span(place)
         assert position <= start < end
         assert text[start:end].replace(">", "").split() == place.source.replace(">", "").split()
         position = end

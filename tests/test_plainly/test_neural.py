@@ -14,9 +14,10 @@ from plainly.neural.batches import collate, make_examples
 from plainly.neural.blemishes import blemishes
 from plainly.neural.controls import Controls, features, measure
 from plainly.neural.decoder import Decoder
+from plainly.neural.pairs import most_instructive
 from plainly.neural.search import search
 from plainly_core.corpora.pairs import Pair, read_line_aligned
-from support import SAMPLE
+from support import SAMPLE, torchrun
 
 PAIRS = read_line_aligned(SAMPLE / "valid.complex", SAMPLE / "valid.simple")
 
@@ -122,6 +123,48 @@ def test_an_interrupted_run_resumes_to_the_same_adapter(backbone, tmp_path, monk
     assert (tmp_path / "broken" / ADAPTER_FILE).read_bytes() == (tmp_path / "whole" / ADAPTER_FILE).read_bytes()
     with pytest.raises(PlainlyError, match="other pairs or settings"):
         training.train_adapter(PAIRS, PAIRS, tmp_path / "broken", replace(settings, alpha=1))
+
+
+TWO_PROCESSES = """
+import sys, torch
+from plainly.commands import main
+from plainly.neural import training
+
+update, training._SECONDS_BETWEEN_SAVES = training._Run.update, 0
+
+def checked(run, examples, steps):
+    if run.step == int(sys.argv[1]):
+        raise KeyboardInterrupt
+    update(run, examples, steps)
+    first, second = run.group.gather(run.adapter.state_dict())
+    assert all(torch.equal(first[name], second[name]) for name in first)
+
+training._Run.update = checked
+main(sys.argv[2:])
+"""
+
+
+def test_two_processes_agree_resume_and_equal_one(backbone, plainly_cli, write, tmp_path):
+    files = [SAMPLE / "valid.complex", SAMPLE / "valid.simple"]
+    # The last batch has one pair, so one process has no share of it.
+    command = ["train", "neural", "--train", *files, "--valid", *files, "--filter", "none", "--batch-size", 5]
+    command += ["--backbone", backbone, "--rank", 2, "--epochs", 1, "-o"]
+    script = write("train.py", TWO_PROCESSES)
+    torchrun(script, 2, *command, tmp_path / "two")
+    assert not (tmp_path / "two" / ADAPTER_FILE).exists()
+    assert "resuming after step 2" in torchrun(script, -1, *command, tmp_path / "two").stderr
+    plainly_cli(*command, tmp_path / "one")
+    one, two = (dict(Adapter.load(tmp_path / name).state_dict()) for name in ("one", "two"))
+    assert one["tensors.controls"].any()
+    torch.testing.assert_close(two, one, atol=5e-5, rtol=2e-3)
+
+
+def test_the_sample_favours_easier_words():
+    pairs = [Pair(f"He purchased {n} enormous residences.", f"He bought {n} big homes.") for n in range(100)]
+    pairs += [Pair(f"He had {n} big homes there.", f"He had {n} big homes.") for n in range(100)]
+    sample = most_instructive(pairs, 50, seed=1)
+    assert len(set(sample)) == 50
+    assert 40 < sum("bought" in pair.target for pair in sample) < 50
 
 
 def test_the_command_filters_trains_and_gives_a_usable_model(backbone, plainly_cli, write, tmp_path):

@@ -1,12 +1,11 @@
 """Running text through `plainly simplify`, with the bundled tree model."""
 
 import json
-import re
 
 import pytest
 
 from plainly import PlainlyError, Simplifier
-from support import needs, shell
+from support import needs, page_data, shell
 
 pytestmark = needs("en_core_web_sm", "lemminflect")
 
@@ -85,7 +84,7 @@ def test_users_text_stays_text_in_html(plainly_cli):
     page = plainly_cli("simplify", text, "--format", "html").out
     assert "<img" not in page
     assert "http" not in page.replace("http-equiv", "")
-    data = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
+    data = page_data(page)
     originals = ["".join(run[0] for run in sentence["versions"][0]) for sentence in data["sentences"]]
     assert " ".join(originals) == text
 

@@ -9,8 +9,9 @@ import pytest
 
 from plainly_core.language_models.ngram import NgramModel
 from plainly_core.textio import read_lines
+from plainly_core.tokens import tokens
 from rerank import PlainlyError, Reranker
-from rerank.encoders import ParagraphVectors
+from rerank.paragraph_vectors import ParagraphVectors, train_doc2vec
 from support import SAMPLE, needs, shell
 
 pytestmark = needs("kenlm", "gensim")
@@ -44,12 +45,22 @@ def test_an_unknown_word_never_beats_a_misplaced_real_one(models):
 
 
 def test_paragraph_vectors_are_stored_whole_and_ignore_their_neighbours(tmp_path):
-    trained = ParagraphVectors.train(read_lines(SAMPLE / "train.simple"), epochs=100)
+    trained = ParagraphVectors.from_gensim(train_doc2vec(read_lines(SAMPLE / "train.simple"), epochs=100))
     trained.save(tmp_path / "v")
     texts = ["The doctor bought a big house.", "The doctor bought a big car.", "Maria fixed an old ship in Paris."]
     vectors = trained.encode(texts)
     assert np.array_equal(ParagraphVectors.load(tmp_path / "v").encode(texts[::-1])[::-1], vectors)
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2]
+
+
+def test_inference_agrees_with_the_mean_of_gensims(data):
+    sentences = read_lines(data / "asset" / "asset.valid.orig")
+    model = train_doc2vec(sentences, epochs=30)
+    for word in model.wv.index_to_key:
+        model.wv.set_vecattr(word, "sample_int", 2**32 - 1)  # we drop no word at random
+    for text, ours in zip(sentences[:10], ParagraphVectors.from_gensim(model).encode(sentences[:10]), strict=True):
+        theirs = sum(model.infer_vector(tokens(text.lower()), alpha=0.05, epochs=30) for _ in range(10))
+        assert ours @ theirs / np.linalg.norm(theirs) > 0.9
 
 
 def test_every_process_gives_the_same_output(models, nbest):

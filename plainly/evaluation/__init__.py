@@ -1,0 +1,1 @@
+"""Comparing systems: automatic scores, their significance, reports, and human ratings."""
