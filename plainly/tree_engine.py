@@ -10,8 +10,8 @@ from treelabel.editor import analyse, candidates, fits
 from treelabel.model import SIMPLIFY, TreeModel
 from treelabel.parsing import Parser
 
-# Tuned for SARI on 400 sentences of ASSET validation.
-WEIGHTS = {"model": 0.25, "change": 0.5, "consensus": 0.25}
+# Tuned for SARI on 500 sentences of ASSET validation.
+WEIGHTS = {"model": 0.1, "change": 0.6, "consensus": 0.3}
 _SHORTEST = {"light": 0.8, "medium": 0.4, "strong": 0.3}  # as a share of the source's words
 
 

@@ -14,6 +14,8 @@ logger = logging.getLogger(__name__)
 Row = tuple[int, list[str]]  # line number, cells
 _TITLE_ROWS = 4
 _SAMPLE_LINES = 200
+_TEXTS = ("word", "sentence", "text", "item", "phrase", "paraphrase")
+_ASIDES = ("id", "note", "notes", "comment", "comments", "remarks")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?')
 
@@ -92,12 +94,23 @@ def _is_header(cells: Sequence[str]) -> bool:
 
 
 def numeric_rows(rows: Iterable[Row], path: StrPath, texts: int = 1) -> Iterator[Row]:
-    """The rows of a table that has `texts` columns of text and then numbers, without its titles and its header."""
+    """The rows of a table that has `texts` columns of text and then numbers, without its titles and its header.
+
+    Under a header, the columns of text may stand anywhere, and those of ids and notes are left out.
+    """
+    order = None
     for position, (number, cells) in enumerate(without_titles(rows)):
         if not position and any(cells[texts:]) and _is_header(cells[texts - 1 :]):
             logger.info("%s: taking line %d for a header", path, number)
-        else:
-            yield number, cells[: max(index for index, cell in enumerate(cells) if cell) + 1]
+            names = [cell.lower() for cell in cells]
+            wanted = [column for column, name in enumerate(names) if name not in _ASIDES or len(names) <= texts + 1]
+            order = sorted(wanted, key=lambda c: _TEXTS.index(names[c]) if names[c] in _TEXTS else len(_TEXTS))
+            continue
+        if order:
+            cells = [cells[column] if column < len(cells) else "" for column in order] + cells[len(names) :]
+        while cells and not cells[-1]:
+            cells.pop()
+        yield number, cells or [""]
 
 
 def two_columns(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from plainly_core.errors import PlainlyError
 from plainly_core.hub import load_pretrained
@@ -12,12 +13,33 @@ DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 _THRESHOLDS = {"light": (0.9, 0.9), "medium": (0.9, 0.0), "strong": (0.5, 0.0)}
 
 
+def _skip_unused_distances(encoder: Any) -> None:
+    """DeBERTa projects all 512 of its relative positions in every layer, which takes longer than a sentence does.
+
+    Leaving out those beyond the input's length changes no result.
+    """
+    attentions = [layer.attention.self for layer in encoder.layer]
+    if not (hasattr(encoder, "get_rel_embedding") and all(hasattr(each, "pos_ebd_size") for each in attentions)):
+        return
+    whole, middle = encoder.get_rel_embedding, attentions[0].pos_ebd_size
+
+    def narrow(_: Any, inputs: tuple[Any, ...]) -> None:
+        span = min(inputs[0].shape[1], middle)
+        encoder.get_rel_embedding = lambda: whole()[middle - span : middle + span]
+        for attention in attentions:
+            attention.pos_ebd_size = span
+
+    encoder.register_forward_pre_hook(narrow)
+
+
 class Entailment:
     def __init__(self, name: str = DEFAULT_MODEL, *, device: str = "cpu") -> None:
         self._tokenizer, model = load_pretrained(name, "AutoModelForSequenceClassification")
         labels = {label.lower(): int(index) for index, label in model.config.id2label.items()}
         if "entailment" not in labels:
             raise PlainlyError(f'{name} is not an entailment model: it has no "entailment" label')
+        if model.config.model_type == "deberta-v2":
+            _skip_unused_distances(model.deberta.encoder)
         self._model, self._label = model.to(device), labels["entailment"]
         self._batch = 16 if device == "cpu" else 256
 

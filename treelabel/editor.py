@@ -22,8 +22,8 @@ from treelabel.tree import ROOT, Tree
 
 _LABELLINGS = 6
 _LENGTHS = 10  # at most this many different lengths among a sentence's candidates
-_SWAP_CONFIDENCE = 0.02
-_CUT_COST = 0.3
+_SWAP_CONFIDENCE = 0.003
+_CUT_WEIGHT, _CUT_COST = 2.0, 0.37
 _MOST_TOKENS = 3000
 
 
@@ -78,9 +78,11 @@ def _tokens_of(tree: Tree, terms: Sequence[str]) -> list[int]:
 
 def analyse(model: TreeModel, trees: Sequence[Tree], style: str, *, keep: Sequence[str] = ()) -> list[Analysis]:
     """`keep` holds terms that must stay. Every tree needs at least one token."""
+    if not trees:
+        return []
     swaps = [best_swaps(tree, model.table, model.bigrams) if style == SIMPLIFY else [] for tree in trees]
-    emissions = [model.emissions(tree, found, style) for tree, found in zip(trees, swaps, strict=True)]
-    marginals = crf.forward_backward(emissions, model.weights["transitions"]).marginals if trees else []
+    emissions = model.emissions([model.inputs(tree, found, style) for tree, found in zip(trees, swaps, strict=True)])
+    marginals = crf.forward_backward(emissions, model.weights["transitions"]).marginals
     return [
         Analysis(
             tree,
@@ -100,7 +102,7 @@ def choose_words(analysis: Analysis, threshold: float, rate: float | None = None
         if head != ROOT and not analysis.rules.is_mark[node]:
             # A cut also earns the chance that a deletion begins just here. It is made when the head stays and the node
             # goes, so what it earns can be added to the one and taken from the other.
-            reward = max(removed[node] - removed[head], 0.0) - _CUT_COST
+            reward = _CUT_WEIGHT * (max(removed[node] - removed[head], 0.0) - _CUT_COST)
             gains[node], gains[head] = gains[node] - reward, gains[head] + reward
     options = prune(analysis.tree, analysis.rules, gains)
     if rate is None:

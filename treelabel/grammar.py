@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from plainly_core.facts.literals import LITERAL
@@ -23,12 +23,17 @@ _NEGATIONS = _set("not n't no never none nobody nothing nowhere neither nor with
 # Without these a phrase says something else: "a former judge", "one of them", "the only way".
 _TELLING = _set("""
     former alleged allegedly fake first last only few little almost nearly more less most least than ago as too so such
-    other many well rather
+    other many well rather several various certain fewer often sometimes usually mostly mainly rarely partly probably
 """)
 _NEEDS_MORE = _set("one some any all each both either many much most several part kind type sort number lot those")
 _PLACE_VERBS = _set("be put place locate situate base live lie go come get become")
-_REPORTING = _set("say announce report confirm tell reveal show find state add note explain conclude learn indicate")
+_REPORTING = _set("""
+    say announce report confirm tell reveal show find state add note explain conclude learn indicate admit acknowledge
+    declare disclose write inform observe
+""")
 _DIRECTIONS = _set("of to into onto from as than between")
+_DEGREES = _set("JJR JJS RBR RBS")
+_LOOSE = _set("also very then still now even quite just currently today however thus so too later first finally")
 _SETTING_OFF = _set(", ( [ – — -- ;")
 _EXPECTED = -1.2  # the log-probability from which a word all but demands the preposition after it
 _AFTER_SENTENCE = frozenset('.!?"”')
@@ -68,7 +73,8 @@ def _selected(tree: Tree, node: int, expected: Sequence[bool]) -> bool:
         return tree.lower[head] in _NEEDS_MORE
     if governor.pos == "ADP" or governor.relation == "prep":  # "according to", "out of"
         return True
-    first = node == next((child for child in tree.children[head] if child > head), None)
+    later = (child for child in tree.children[head] if child > head)
+    first = node == next((child for child in later if child == node or tree.tokens[child].pos != "ADV"), None)
     bare = governor.lemma in _PLACE_VERBS and not relations & {"attr", "acomp", "dobj", "ccomp", "xcomp"}
     of = tree.lower[node] == "of" and (governor.entity != "PERSON" or governor.pos != "PROPN")
     return first and (bare or (node == head + 1 and (of or expected[node])))
@@ -110,13 +116,14 @@ def _required(tree: Tree, node: int, expected: Sequence[bool]) -> bool:
         and not _has_subject(tree, token.head)
     ):
         return True
-    if token.relation == "mark" and word == "that" and tree.tokens[head.head].lemma in _REPORTING:
-        return False
+    if token.relation == "mark" and word == "that" and head.relation == "ccomp":
+        verb = tree.tokens[head.head]
+        return not (verb.pos == "VERB" and (node == head.head + 1 or verb.lemma == "tell"))
     if token.relation in ("compound", "amod") and _completes_noun(tree, node, expected):
         return True
     if token.relation in _ARGUMENTS or token.relation.partition(":")[0] in _ARGUMENTS:
         return True
-    if word in _TELLING or token.tag in ("WRB", "WDT", "WP", "JJS", "RBS", "$", "SYM"):
+    if word in _TELLING or token.tag in ("WRB", "WDT", "WP", "JJS", "RBS", "JJR", "RBR", "$", "SYM"):
         return True
     if token.relation in ("prep", "agent", "relcl", "obl", "advmod", "acl"):
         return node > token.head and _selected(tree, node, expected)
@@ -128,7 +135,7 @@ def _required(tree: Tree, node: int, expected: Sequence[bool]) -> bool:
 
 def _defining(tree: Tree, node: int) -> bool:
     """What a headline may lose and a simplification may not: words that pin down their head, or complete a verb."""
-    token, (first, _) = tree.tokens[node], tree.extent(node)
+    token, (first, last) = tree.tokens[node], tree.extent(node)
     head, word = tree.tokens[token.head], tree.lower[node]
     beside = [tree.tokens[child] for child in tree.children[token.head] if child != node]
     set_off = tree.lower[first] in _SETTING_OFF or tree.lower[first - 1] in _SETTING_OFF
@@ -141,22 +148,67 @@ def _defining(tree: Tree, node: int) -> bool:
         return not set_off or (token.relation == "appos" and bare_title)
     if any(tree.tokens[child].tag in ("WDT", "WP") for child in tree.children[node]) and token.relation == "prep":
         return True  # "by which"
+    if token.relation in ("amod", "advmod") and any(tree.tokens[n].tag in _DEGREES for n in range(first, last + 1)):
+        return True
     if token.relation == "amod":
-        # An adjective that tells two like nouns apart, that is one of a list, or that names a people
-        repeated = sum(other.lemma == head.lemma for other in tree.tokens) > 1
-        return (
-            repeated or word in ("same", "own") or _has_conjunct(tree, node) or (node > 0 and token.text[0].isupper())
-        )
+        return _tells_apart(tree, node)
+    if token.relation == "advmod" and head.pos in ("VERB", "AUX") and not set_off:
+        # "Went abroad", "ran quickly": at the end of a clause, an adverb is often what completes it.
+        return node > token.head and word not in _LOOSE
     if token.relation in ("prep", "agent") and node > token.head and not set_off:
         # The first phrase after a verb with no object is what the verb is there for: "occurred on the shore".
         earlier = [child for child in tree.children[token.head] if token.head < child < node]
         only = head.pos in ("VERB", "AUX", "ADJ", "ADV") and not any(tree.tokens[c].is_word for c in earlier)
-        return only or word in _DIRECTIONS or (head.pos != "VERB" and _has_conjunct(tree, token.head))
+        # "The largest city in the region"
+        bounds = any(other.tag in _DEGREES or other.entity == "ORDINAL" for other in beside) or head.pos in (
+            "DET",
+            "PRON",
+            "NUM",
+        )
+        return only or bounds or word in _DIRECTIONS or (head.pos != "VERB" and _has_conjunct(tree, token.head))
     return False
+
+
+def _tells_apart(tree: Tree, node: int) -> bool:
+    """An adjective that tells like nouns apart, is in a list, names a people, or is all that is said of a noun."""
+    token = tree.tokens[node]
+    head, beside = tree.tokens[token.head], [other for other in tree.children[token.head] if other != node]
+    repeated = sum(other.lemma == head.lemma for other in tree.tokens) > 1
+    listed = _has_conjunct(tree, node) or tree.lower[node - 1] in ("and", "or")
+    relations = {tree.tokens[other].relation for other in beside}
+    lone = not relations & {"prep", "relcl", "acl", "compound"} and (
+        head.relation == "attr" or not relations & {"det", "poss"}
+    )
+    return repeated or listed or lone or tree.lower[node] in ("same", "own") or (node > 0 and token.text[0].isupper())
 
 
 def _has_conjunct(tree: Tree, node: int) -> bool:
     return any(tree.tokens[child].relation == "conj" for child in tree.children[node])
+
+
+def _next_phrase(tree: Tree, node: int, is_mark: Sequence[bool]) -> int | None:
+    """The head of the largest phrase that begins at the next word."""
+    found = next((later for later in range(node + 1, len(is_mark)) if not is_mark[later]), None)
+    while found is not None and tree.tokens[found].head > node:
+        found = tree.tokens[found].head
+    return None if found is None or tree.subtrees[found] >> node & 1 or tree.subtrees[node] >> found & 1 else found
+
+
+def _follows_title(tree: Tree, node: int) -> bool:
+    """In "Everton midfielder Gareth Barry" the parser makes the title the head, but it is the name that must stay."""
+    token = tree.tokens[node]
+    if token.relation != "appos" or token.pos != "PROPN" or tree.extent(node)[0] != token.head + 1:
+        return False
+    title = tree.tokens[token.head]
+    return title.head != ROOT and title.tag == "NN" and tree.tokens[token.head + 1].is_word
+
+
+def _bracketed(tree: Tree) -> Iterator[range]:
+    opening = None
+    for node, word in enumerate(tree.lower):
+        if word == ")" and opening is not None:
+            yield range(opening + 1, node)
+        opening = node if word == "(" else None if word == ")" else opening
 
 
 def _glued(tree: Tree, is_mark: Sequence[bool]) -> list[list[int]]:
@@ -187,10 +239,26 @@ def constraints(tree: Tree, bigrams: BigramModel, *, strict: bool = False, keep:
             # Where the parser has found no conjunct, whatever comes next is one.
             siblings = (other for other in tree.children[heads[node]] if other > node and not is_mark[other])
             conjunct = next(later, next(siblings, None) if node > heads[node] else None)
+            if conjunct is None and node > heads[node] != ROOT:
+                conjunct = _next_phrase(tree, node, is_mark)
             if conjunct is not None:
                 heads[node] = conjunct
             elif node == 0:  # "But ..."
                 required[node] = False
+    for name in nodes:
+        if not strict and _follows_title(tree, name):
+            title = heads[name]
+            for child in tree.children[title]:
+                heads[child] = name if child > name and heads[child] == title else heads[child]
+            heads[name], required[name], heads[title], required[title] = heads[title], required[title], name, False
+    for inside in _bracketed(tree) if strict else ():
+        # An aside stays or goes whole, even where the parser has scattered it.
+        words = sorted((node for node in inside if not is_mark[node]), key=tree.order.index)
+        tops = [node for node in words if heads[node] not in inside]
+        for node in words:
+            required[node] = not tops or node != tops[0] or tokens[node].relation in _ARGUMENTS
+        for node in tops[1:] if tops and ROOT not in (heads[node] for node in tops) else ():
+            heads[node] = tops[0]
     for run in _glued(tree, is_mark):
         # Everything in the run hangs from its highest token, and stays or goes with it.
         top = min(run, key=lambda node: (is_mark[node], tree.order.index(node)))

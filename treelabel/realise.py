@@ -12,6 +12,7 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", "“": "”", "‘": "’", '"': '"', 
 _STOPS = frozenset([".", "!", "?", "…", "..."])
 _ENCLOSING = frozenset([*_CLOSERS, *_CLOSERS.values()])
 _SETTING_OFF = (",", "–", "—", "--", "-")
+_ASIDES = ("advcl", "advmod", "prep", "acl", "dep", "parataxis")
 _HUGS_LEFT = frozenset(",;:") | _STOPS
 
 
@@ -37,11 +38,13 @@ def _owners(tree: Tree, is_mark: Sequence[bool], before: int, after: int) -> lis
         if first > 0 and tree.lower[first - 1] in _SETTING_OFF and relation != "conj" and "subj" not in relation:
             owners.append(node)  # the closing one of a pair
         highest, node = node, tree.tokens[node].head
-    if node > before:  # the phrase before the comma comes ahead of its head
-        is_subject = "subj" in tree.tokens[highest].relation
-        return owners if is_subject and owners else [*owners, highest]
     while tree.tokens[after].head not in (node, ROOT) and after != node:
         after = tree.tokens[after].head
+    if node > before:  # the phrase before the comma comes ahead of its head
+        is_subject = "subj" in tree.tokens[highest].relation
+        if is_subject and not owners and tree.tokens[after].relation in _ASIDES:  # "A, known as B, is"
+            return [after]
+        return owners if is_subject and owners else [*owners, highest]
     # "A, who left, and B" needs its comma for the clause alone.
     return owners if owners and tree.tokens[after].relation != "conj" else [*owners, after]
 
@@ -70,7 +73,9 @@ def _with_marks(tree: Tree, is_mark: Sequence[bool], kept: Sequence[int]) -> lis
     unpaired = {node for node, token in enumerate(tree.tokens) if is_mark[node] and token.text in _ENCLOSING}
     for opening, closing in _pairs(tree, is_mark):
         unpaired -= {opening, closing}
-        if any(opening < node < closing for node in kept):
+        inside = [node in nodes for node in range(opening + 1, closing) if not is_mark[node]]
+        # Words cut from a quotation would leave a misquotation.
+        if all(inside) if tree.tokens[opening].text in '"“' and inside else any(inside):
             nodes |= {opening, closing}
     # A mark that had no partner in the source, such as an apostrophe, belongs to the word that it touches.
     nodes |= {n for n in unpaired if (n - 1 in kept and not tree.tokens[n - 1].space)}

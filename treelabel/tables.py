@@ -52,10 +52,10 @@ def _usable(phrase: str, paraphrase: str) -> bool:
 
 def _ppdb_rule(line: str, path: StrPath, number: int) -> Rule | None:
     fields = [field.strip() for field in line.split("|||")]
-    if len(fields) < 4:
+    if len(fields) < 4 or "=" not in fields[3]:
         raise InputError(path, "expected LHS ||| phrase ||| paraphrase ||| features", number)
     cost = dict(item.partition("=")[::2] for item in fields[3].split()).get("p(e|f)", "NA")
-    if cost == "NA" or (len(fields) > 5 and fields[5] not in _SAME_MEANING):
+    if cost == "NA" or (any(fields[5:6]) and fields[5] not in _SAME_MEANING):
         return None
     return fields[1], fields[2], math.exp(-max(0.0, parse_number(cost, path, number)))
 
@@ -84,17 +84,25 @@ def iter_rules(path: StrPath) -> Iterator[Rule]:
 
 
 def build_table(rules: Iterable[Rule]) -> Table:
-    """Keep the rules that simplify, ordered as in the paper: by the paraphrase's frequency times its probability."""
+    """Keep the rules that simplify, ordered as in the paper: by the paraphrase's frequency times its probability.
+
+    A probability of 0 strikes a rule out, wherever else it occurs.
+    """
     from wordfreq import word_frequency
 
     found: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    struck = set()
     for phrase, paraphrase, probability in rules:
         phrase, paraphrase = phrase.lower(), paraphrase.lower()
-        if _usable(phrase, paraphrase):
+        if probability == 0:
+            struck.add((phrase, paraphrase))
+            found[phrase].pop(paraphrase, None)
+        elif (phrase, paraphrase) not in struck and _usable(phrase, paraphrase):
             found[phrase][paraphrase] = max(probability, found[phrase].get(paraphrase, 0.0))
     return {
         phrase: sorted(options.items(), key=lambda option: -word_frequency(option[0], "en") * option[1])
         for phrase, options in sorted(found.items())
+        if options
     }
 
 

@@ -5,8 +5,9 @@ import logging
 from itertools import chain
 from pathlib import Path
 
-from plainly_core.command import Subparsers, add_command, at_least, progress
+from plainly_core.command import Subparsers, add_command, add_device_option, at_least, progress
 from plainly_core.errors import InputError, PlainlyError
+from plainly_core.hub import choose_device
 
 logger = logging.getLogger(__name__)
 
@@ -14,16 +15,18 @@ _CORPUS = "Google's JSON, a two-column table, or line-aligned sentences, compres
 
 
 def register(models: Subparsers) -> None:
-    add = add_command(models, "tree", _train).add_argument
+    parser = add_command(models, "tree", _train)
+    add_device_option(parser)
+    add = parser.add_argument
     add("--compressions", nargs="+", metavar="F", help=_CORPUS)
     add("--conllu", metavar="FILE", help="trees for the --compressions, in place of spaCy's")
-    add("--valid", nargs="+", metavar="F", help="compressions that choose the epoch and how much to keep")
+    add("--valid", nargs="+", metavar="F", help="compressions that choose how much to keep")
     add("--pairs", nargs="+", metavar="F", help="complex-simple pairs, in any layout that `data prepare` reads")
     add("--max-pairs", type=at_least(0), default=10_000, metavar="N", help="to parse for the CRF (default: 10000)")
     add("--table", nargs="+", default=[], metavar="F", help="PPDB, SimplePPDB++ or our own paraphrase tables")
     add("--text", nargs="+", metavar="F", help="plain text for the bigram model (default: the bundled one)")
     add("--spacy-model", default="en_core_web_sm", metavar="NAME")
-    add("--epochs", type=at_least(1), default=6, metavar="N", help="default: %(default)s")
+    add("--epochs", type=at_least(1), default=5, metavar="N", help="default: %(default)s")
     add("--seed", type=at_least(0), default=1, metavar="N")
     add("-o", "--output", type=Path, required=True, metavar="DIR")
 
@@ -38,6 +41,7 @@ def _train(args: argparse.Namespace) -> None:
 
     if not (args.compressions or args.pairs):
         raise PlainlyError("nothing to train on: give --compressions, --pairs or both")
+    device = choose_device(args.device)
     triples, valid = (corpus.read_triples(paths) if paths else [] for paths in (args.compressions, args.valid))
     given = list(parsing.read_conllu(args.conllu)) if args.conllu else None
     if given is not None and len(given) != len(triples):
@@ -62,4 +66,5 @@ def _train(args: argparse.Namespace) -> None:
     labelled = label(triples, model.COMPRESS, given)
     labelled += label(examples.from_pairs(pairs, args.max_pairs, seed=args.seed), model.SIMPLIFY)
     held_out = label(valid, model.COMPRESS)
-    training.train(labelled, held_out, table, bigrams, epochs=args.epochs, seed=args.seed).save(args.output)
+    trained = training.train(labelled, held_out, table, bigrams, epochs=args.epochs, seed=args.seed, device=device)
+    trained.save(args.output)

@@ -24,6 +24,7 @@ fi
 
 step "$WORK/data" plainly data prepare "${corpus[@]}" -o "$WORK/data"
 step "$WORK/model" plainly train tree -o "$WORK/model" --pairs "$pairs" --text "${text[@]}" \
+    --table "$RECIPE/paraphrases.tsv" \
     --compressions "$WORK"/data/train.{sentence,compression,headline} --valid "$WORK"/data/valid.{sentence,compression}
 
 test=$WORK/data/test

@@ -23,7 +23,7 @@ TABLES = {
     "compressions": (lambda path: read_triples([path]), ["sentence", "compression"], TEXTS),
     "paraphrases": (
         lambda path: list(iter_rules(path)),
-        ["phrase", "new", "p"],
+        ["phrase", "paraphrase", "p"],
         [["a b", "c", "0.5"], ["d", "e", "1"]],
     ),
 }
@@ -42,6 +42,8 @@ def test_every_table_reads_as_a_spreadsheet_saves_it(write, name, separator):
     assert len(expected) == 2
     first, second = ([cell.replace(".", ",") if separator == ";" else cell for cell in row] for row in rows)
     messy = [["My table", ""], [], [cell.upper() for cell in header], first, ["", ""], second]
+    notes = [[*header[::-1], "Notes"], *([*row[::-1], "checked"] for row in rows)]
+    assert read(write("reordered", sheet(notes, delimiter=separator))) == expected
     assert read(write("messy", sheet(messy, delimiter=separator).encode("cp1252"))) == expected
 
 

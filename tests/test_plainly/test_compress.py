@@ -93,3 +93,15 @@ def test_the_recipe_trains_a_model_and_prints_both_tables(write, tmp_path, monke
     kept = next(line for line in tables.splitlines() if "tree: tokens Kept" in line)
     assert float(kept.split("|")[-2]) > 90
     assert "Dale-Chall" in tables
+
+
+def test_a_name_outlasts_its_title(plainly_cli):
+    sentence = "Veteran midfielder Gareth Barry signed a contract on Monday."
+    assert plainly_cli("compress", sentence, "--rate", 0.55).lines == ["Gareth Barry signed a contract."]
+
+
+def test_a_quotation_that_is_cut_loses_its_marks(plainly_cli):
+    sentence = 'The coach regretted "a truly awful result for everyone at the club and in the whole town".'
+    output = plainly_cli("compress", sentence, "--rate", 0.4).out
+    assert "result" in output
+    assert '"' not in output

@@ -91,3 +91,8 @@ def test_compression_corpora(write, content, headline):
 def test_a_bad_google_object_is_named(write):
     with pytest.raises(InputError, match="line 2: expected Google's format"):
         read_triples([write("corpus", [json.dumps(GOOGLE), "{}"])])
+
+
+def test_probability_zero_strikes_a_rule_out():
+    good, bad = ("enormous", "big", 0.5), ("purchase", "buy", 0.5)
+    assert list(build_table([bad, good, ("purchase", "buy", 0), bad])) == ["enormous"]
