@@ -9,8 +9,9 @@ import torch
 from benchmarks.inputs import asset
 from benchmarks.measure import Row, cost
 from plainly.neural.adapter import Adapter, load_backbone
+from plainly.neural.bans import Bans
 from plainly.neural.controls import features
-from plainly.neural.generator import Generator, hard_tokens
+from plainly.neural.generator import Generator
 from plainly.neural.levels import LEVELS, Request
 from plainly_core.metrics.sari import Sari
 from plainly_core.storage import BUNDLED_MODELS
@@ -25,18 +26,18 @@ class _Stock:
         adapter = Adapter.load(BUNDLED_MODELS).requires_grad_(False)
         self.tokenizer, self.model = load_backbone(adapter.backbone)
         adapter.merge_into(self.model)
-        self.requests = requests
+        self.requests, self.bans = requests, Bans(self.tokenizer)
         controls = adapter.embed_controls(torch.from_numpy(features([request.controls for request in requests])))
         self.model.get_decoder().layernorm_embedding.register_forward_pre_hook(lambda _, x: x[0] + controls[:, None])
 
     @torch.inference_mode()
     def generate(self, sentence: str) -> list[str]:
         source, config = self.tokenizer(sentence, return_tensors="pt").input_ids, self.model.config
-        hard, rows = hard_tokens(sentence, self.tokenizer), len(self.requests)
+        banned, rows = [self.bans(sentence, request.avoid) for request in self.requests], len(self.requests)
 
         def ban(_: Any, scores: torch.Tensor) -> torch.Tensor:
-            for row, request in enumerate(self.requests):
-                scores[row, [config.bos_token_id, *hard[: request.avoid]]] = -torch.inf
+            for row, tokens in enumerate(banned):
+                scores[row, [config.bos_token_id, *tokens]] = -torch.inf
             return scores
 
         encoded = self.model.get_encoder()(source)

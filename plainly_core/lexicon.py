@@ -3,6 +3,8 @@
 import re
 from functools import cache, lru_cache
 
+from plainly_core.tokens import words
+
 _FUNCTION_WORDS = """
 a an the this that these those some any each every either neither no all both few many much more most less least
 several such other another own same
@@ -60,3 +62,8 @@ def starts_with_vowel_sound(phrase: str) -> bool:
     """Whether it takes "an": true of "hour" and false of "unit"."""
     word = re.split(r"[\s-]", phrase.lower())[0]
     return (_pronunciations().get(word) or word.upper())[:1] in tuple("AEIOU")
+
+
+def content_stems(text: str) -> set[str]:
+    """The first letters of each content word, which is enough to find it again in a rewrite."""
+    return {word[:5] for word in words(text.lower()) if is_content_word(word)}

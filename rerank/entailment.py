@@ -5,12 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from plainly_core.errors import PlainlyError
+from plainly_core.facts.logic import is_instruction
 from plainly_core.hub import load_pretrained
 from plainly_core.records import Candidate
+from rerank.asides import without_dropped_asides
 
 DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 # The least probability that the source entails the candidate (it adds nothing), and the reverse (it loses nothing).
 _THRESHOLDS = {"light": (0.9, 0.9), "medium": (0.9, 0.0), "strong": (0.5, 0.0)}
+_INSTRUCTIONS = 0.7  # the least `coverage` for an instruction
 
 
 def _skip_unused_distances(encoder: Any) -> None:
@@ -62,11 +65,15 @@ class Entailment:
         return results
 
 
-def _check(source: str, candidate: Candidate, model: Entailment, level: str) -> Candidate:
+def _check(source: str, candidate: Candidate, model: Entailment, level: str, coverage: float | None) -> Candidate:
     if candidate.text == source:
         return replace(candidate, scores={**candidate.scores, "entailment": 1.0})
     least, least_reverse = _THRESHOLDS[level]
-    forward, reverse = model.probabilities([(source, candidate.text), (candidate.text, source)])
+    core = source
+    if coverage is not None:
+        core = without_dropped_asides(source, candidate.text)
+        least_reverse = max(coverage, _INSTRUCTIONS) if is_instruction(source) else coverage
+    forward, reverse = model.probabilities([(source, candidate.text), (candidate.text, core)])
     reasons: tuple[str, ...] = ("does not follow from the source",) if forward < least else ()
     reasons += ("leaves out too much",) if reverse < least_reverse else ()
     scores = {**candidate.scores, "entailment": forward, "reverse_entailment": reverse}
@@ -74,12 +81,12 @@ def _check(source: str, candidate: Candidate, model: Entailment, level: str) -> 
 
 
 def check_finalists(
-    source: str, ranked: Sequence[Candidate], model: Entailment, level: str, wanted: int
+    source: str, ranked: Sequence[Candidate], model: Entailment, level: str, wanted: int, coverage: float | None = None
 ) -> list[Candidate]:
     """Check candidates from the best down until `wanted` have passed. Those that fail move to the end."""
     passed: list[Candidate] = []
     failed: list[Candidate] = []
     for candidate in ranked:
-        checked = _check(source, candidate, model, level) if len(passed) < wanted else candidate
+        checked = _check(source, candidate, model, level, coverage) if len(passed) < wanted else candidate
         (failed if checked.rejected else passed).append(checked)
     return passed + failed

@@ -57,6 +57,7 @@ class Reranker:
     built-in scorer, one in `scorers`, "model" for the generator's score, or a key of the candidates' own `scores`.
     `models` is a folder from `plainly-rerank train`. `clusters` of 0 turns clustering off. `guards` is "light",
     "medium" or "strong" to reject candidates that change the meaning. No candidate may lose a term in `keep`.
+    With guards, `coverage` is the least probability that a candidate entails its source, less any asides it drops.
     `device` is where the neural models run: "cpu", "cuda" and so on, or "auto" for a GPU if there is one.
     """
 
@@ -68,19 +69,22 @@ class Reranker:
         clusters: int = 20,
         scorers: Mapping[str, Scorer] | None = None,
         guards: str | None = None,
+        coverage: float | None = None,
         keep: Iterable[str] = (),
         seed: int = 1,
         device: str = "cpu",
     ) -> None:
         if guards is not None:
             check_level(guards)
+        if coverage is not None and not (guards and 0 <= coverage <= 1):
+            raise PlainlyError(f"coverage needs guards, and a probability from 0 to 1; it is {coverage}")
         if clusters < 0:
             raise PlainlyError(f"clusters must be 0 or more, not {clusters}")
         self._weights = {name: weight for name, weight in resolve_weights(weights).items() if weight}
         self._models = Models(models, device=choose_device(device))
         self._scorers = {**built_in_scorers(self._models), **(scorers or {})}
         self._clusters = clusters
-        self._guards = guards
+        self._guards, self._coverage = guards, coverage
         self._keep = [keep] if isinstance(keep, str) else list(keep)
         self._seed = seed
 
@@ -110,7 +114,7 @@ class Reranker:
         order = sorted(range(len(running)), key=lambda index: (gaps[index], -round(totals[index], 9)))
         ranked = [replace(running[index], total=float(totals[index])) for index in order]
         if self._guards:
-            ranked = check_finalists(source, ranked, self._models.entailment, self._guards, finalists)
+            ranked = check_finalists(source, ranked, self._models.entailment, self._guards, finalists, self._coverage)
         return Ranking(source, source if ranked[0].rejected else ranked[0].text, (*ranked, *pruned))
 
     def _contenders(

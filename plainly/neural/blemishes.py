@@ -5,13 +5,20 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
-from plainly_core.lexicon import zipf
+from plainly_core.facts.names import names
+from plainly_core.lexicon import content_stems, is_content_word, zipf
 from plainly_core.sentences import split_sentences
 from plainly_core.tokens import words
 
 _RAREST_NEW_WORD = 3.0  # Zipf frequency
+_NAMING = frozenset(["calle", "known", "named"])
+_GENDERED = re.compile(r"\b(?:he|she|him|his|her)\b", re.IGNORECASE)
+_CAUSE = re.compile(r"\b(?:because|so|since|as|why|due|reason|cause[ds]?)\b", re.IGNORECASE)
 _STOP = re.compile(r"([.!?:;,]?)[\"')\]*_]*$")
 _FRAGMENT = re.compile(r"(?:Which|Whose|And|Or|Including|Such as|Is|Was|Are|Were)\b[^?]*$")
+_SUBORDINATE = re.compile(
+    r"(?:Even if|Even though|If|Unless|Because|Although|Though|While|Whereas|When|Until)\b[^,?]*$"
+)
 
 
 def _marks(text: str) -> Counter[str]:
@@ -24,6 +31,25 @@ def _repeats(text: str) -> int:
     doubled = len(re.findall(r"\b(\w+) (?:and |or )?\1\b", " ".join(found)))
     runs = Counter(tuple(found[at : at + 4]) for at in range(len(found) - 3))
     return doubled + sum(runs.values()) - len(runs)
+
+
+def _padding(source: str, candidate: str) -> int:
+    """Words said more often than in the source. Asked for length, the model may say a thing twice."""
+    old, new = (
+        Counter(word[:6] for word in words(text.lower()) if is_content_word(word)) for text in (source, candidate)
+    )
+    return sum(count - max(old[stem], 1) for stem, count in new.items() if count > max(old[stem], 1))
+
+
+def _idle_sentence(text: str) -> bool:
+    """Whether a sentence has no word that an earlier one lacks, as in "... It is called diabetes." """
+    stems = list(map(content_stems, split_sentences(text)))
+    return any(own and own <= _NAMING.union(*stems[:position]) for position, own in enumerate(stems) if position)
+
+
+def _fragments(text: str) -> int:
+    sentences = split_sentences(text)
+    return sum(bool(_FRAGMENT.match(s)) for s in sentences[1:]) + sum(bool(_SUBORDINATE.match(s)) for s in sentences)
 
 
 def _unbalanced(text: str) -> tuple[int, int]:
@@ -42,11 +68,22 @@ def blemishes(source: str, candidate: str) -> Iterator[str]:
             yield f'brings in the rare word "{word}"'
     if _marks(source) != _marks(candidate):
         yield "changes markup or symbols"
-    if _repeats(candidate) > _repeats(source):
+    if _repeats(candidate) > _repeats(source) or _padding(source, candidate) > 1 or _idle_sentence(candidate):
         yield "repeats itself"
+    written = set(words(source))
+    if any(
+        w.istitle() and w not in written and w.lower() in written
+        for s in split_sentences(candidate)
+        for w in words(s)[1:]
+    ):
+        yield "gives a word a capital"
+    if _GENDERED.search(candidate) and not (_GENDERED.search(source) or names(source)):
+        yield "guesses someone's gender"
+    if "because" in known and not _CAUSE.search(candidate):
+        yield "loses the link between a cause and its effect"
     if _unbalanced(candidate) not in ((0, 0), _unbalanced(source)):
         yield "leaves a bracket or quote open"
     if _ending(candidate) != _ending(source):
         yield "ends with another punctuation mark"
-    if any(map(_FRAGMENT.match, split_sentences(candidate)[1:])):
+    if _fragments(candidate) > _fragments(source):
         yield "leaves a sentence fragment"

@@ -6,16 +6,28 @@ from dataclasses import replace
 from plainly.engine import Choice
 from plainly.neural.blemishes import blemishes
 from plainly.neural.generator import Generator
-from plainly.neural.levels import LEVELS
+from plainly.neural.levels import LEVELS, WEIGHTS
+from plainly.neural.recombining import recombine
 from plainly_core.records import Candidate
 from plainly_core.storage import BUNDLED_MODELS
 from plainly_core.textio import StrPath
 from rerank import Reranker
 
 
-def with_source(source: str, rewrites: Sequence[Candidate]) -> list[Candidate]:
-    """Add the source itself, as likely as the likeliest rewrite: doing nothing is always an option."""
-    return [*rewrites, Candidate(source, max((c.score for c in rewrites if c.score is not None), default=0.0))]
+def screen(source: str, rewrites: Sequence[Candidate], floor: float) -> tuple[list[Candidate], list[Candidate]]:
+    """The candidates worth reranking, recombinations and the source included; and the others, with the reasons."""
+    clean = [rewrite for rewrite in rewrites if not any(blemishes(source, rewrite.text))]
+    best = {c.text: c for c in sorted([*rewrites, *recombine(source, clean, floor)], key=lambda c: c.score or 0.0)}
+    sound: list[Candidate] = []
+    faulty: list[Candidate] = []
+    for candidate in (c for c in reversed(best.values()) if c.text != source):
+        reasons = [
+            *blemishes(source, candidate.text),
+            *["the model is unsure of it"] * ((candidate.score or 0.0) < floor),
+        ]
+        (faulty if reasons else sound).append(replace(candidate, rejected=tuple(reasons)))
+    # Doing nothing is always an option, and as likely as the likeliest rewrite.
+    return [*sound, Candidate(source, max((c.score or 0.0 for c in sound), default=0.0))], faulty
 
 
 class NeuralEngine:
@@ -24,16 +36,15 @@ class NeuralEngine:
     ) -> None:
         self._level = LEVELS[level]
         self._generator = Generator(model or BUNDLED_MODELS, backbone=backbone, device=device)
-        self._reranker = Reranker(self._level.weights, clusters=0, guards=level, keep=keep, device=device)
+        self._reranker = Reranker(
+            WEIGHTS, clusters=0, guards=level, coverage=self._level.coverage, keep=keep, device=device
+        )
 
     def fits(self, sentence: str) -> bool:
         return self._generator.fits(sentence)
 
     def rank(self, sentence: str, finalists: int) -> Choice:
-        level = self._level
-        groups = self._generator.generate(sentence, level.requests, beam=level.beam, penalty=level.penalty)
-        rewrites = [replace(c, rejected=tuple(blemishes(sentence, c.text))) for group in groups for c in group]
-        sound = with_source(sentence, [candidate for candidate in rewrites if not candidate.rejected])
+        rewrites = [c for group in self._generator.generate(sentence, self._level.requests) for c in group]
+        sound, faulty = screen(sentence, rewrites, self._level.floor_for(sentence))
         ranking = self._reranker.rerank(sentence, sound, finalists=finalists)
-        garbled = {candidate.text: candidate for candidate in rewrites if candidate.rejected}
-        return Choice(replace(ranking, candidates=(*ranking.candidates, *garbled.values())))
+        return Choice(replace(ranking, candidates=(*ranking.candidates, *faulty)))

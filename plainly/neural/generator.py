@@ -6,12 +6,12 @@ from typing import Any
 import torch
 
 from plainly.neural.adapter import Adapter, load_backbone
+from plainly.neural.bans import Bans
 from plainly.neural.batches import MAX_TOKENS
 from plainly.neural.controls import features
 from plainly.neural.decoder import Decoder
 from plainly.neural.levels import Request
 from plainly.neural.search import search
-from plainly_core.complexity.word import hard_words
 from plainly_core.records import Candidate
 from plainly_core.textio import StrPath
 from plainly_core.tokens import words
@@ -22,13 +22,6 @@ def _encode(text: str, tokenizer: Any, *, ends: bool = False) -> list[int]:
     return tokenizer(text, add_special_tokens=ends, split_special_tokens=True, verbose=False).input_ids
 
 
-def hard_tokens(sentence: str, tokenizer: Any) -> list[int]:
-    """The first piece of each hard word, the hardest first. Banning one that another word shares would garble that."""
-    source = _encode(sentence, tokenizer)
-    firsts = (_encode(" " + word, tokenizer)[0] for word in hard_words(sentence))
-    return [token for token in firsts if source.count(token) == 1]
-
-
 class Generator:
     def __init__(self, model: StrPath, *, backbone: str | None = None, device: str = "cpu", int8: bool = True) -> None:
         adapter = Adapter.load(model).requires_grad_(False)
@@ -36,6 +29,7 @@ class Generator:
         adapter.merge_into(network)
         self._embed_controls = adapter.embed_controls
         self._decoder = Decoder(network, device=device, int8=int8)
+        self._bans = Bans(self._tokenizer)
         self._never = [token for token in self._tokenizer.all_special_ids if token != self._decoder.end]
 
     def fits(self, sentence: str) -> bool:
@@ -51,10 +45,9 @@ class Generator:
         # A word needs other tokens when it moves to or from the start of a sentence.
         forms = {form for word in words(sentence) for form in (word, word.lower(), word[0].upper() + word[1:])}
         allowed = source + _encode(" " + " ".join(sorted(forms)) + "\n" + "\n".join(sorted(forms)), self._tokenizer)
-        hard = hard_tokens(sentence, self._tokenizer)
         controls = self._embed_controls(torch.from_numpy(features([request.controls for request in requests])))
         state = self._decoder.begin(source, allowed, controls.repeat_interleave(beam, dim=0), len(source) * 3 // 2 + 8)
-        banned = [self._never + hard[: request.avoid] for request in requests]
+        banned = [self._never + self._bans(sentence, request.avoid) for request in requests]
         return [
             [Candidate(self._decode(hypothesis.tokens), hypothesis.score) for hypothesis in group]
             for group in search(self._decoder, state, banned, beam=beam, penalty=penalty)

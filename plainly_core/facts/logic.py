@@ -70,3 +70,8 @@ def conditions(text: str) -> Counter[str]:
 def modals(text: str) -> Counter[str]:
     """How often each of "must", "should" and "may" occurs, in whatever words."""
     return _count(_MODALS, text)
+
+
+def is_instruction(text: str) -> bool:
+    """Whether it speaks to the reader, or says what must, may or will happen. Then every detail may matter."""
+    return bool(modals(text) or re.search(r"\b(?:you|your|we|our|please|will|do not)\b", _spelled_out(text)))

@@ -26,6 +26,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--models", metavar="DIR", help="from `plainly-rerank train` (default: pretrained models)")
     add("--clusters", type=at_least(0), default=20, metavar="K", help="0 turns clustering off (default: 20)")
     add("--guards", choices=["off", *LEVELS], default="off", help="reject candidates that change the meaning")
+    add("--coverage", type=float, metavar="P", help="with --guards: the least probability that only asides are lost")
     add("--keep", action="append", default=[], metavar="TERM", help="reject candidates that lose this term")
     add("--scorer", action="append", default=[], metavar="NAME=MODULE:OBJECT", help="add a scorer of your own")
     add("--seed", type=at_least(0), default=1, metavar="N")
@@ -69,6 +70,7 @@ def build_reranker(args: argparse.Namespace, weights: str | Mapping[str, float])
         clusters=args.clusters,
         scorers=scorers,
         guards=guards,
+        coverage=args.coverage,
         keep=args.keep,
         seed=args.seed,
         device=args.device,

@@ -1,0 +1,95 @@
+"""Usage: python -m benchmarks.ablation [MODEL...]
+
+What each part of the neural engine adds, on sentences of ASSET validation that it was not tuned on. Given adapters, it
+scores each of them in place of the bundled one. Every line is taken as one sentence, with no triage or built-in wording.
+"""
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from benchmarks.inputs import asset
+from plainly.neural.engine import screen
+from plainly.neural.generator import Generator
+from plainly.neural.levels import LEVELS, WEIGHTS
+from plainly_core.metrics.sari import Sari
+from plainly_core.metrics.statistics import mean_length, unchanged_share
+from plainly_core.records import Candidate
+from plainly_core.storage import BUNDLED_MODELS
+from rerank import Reranker
+from rerank.guards import violations
+from treelabel import editor
+from treelabel.model import SIMPLIFY, TreeModel
+from treelabel.parsing import Parser
+
+_LEVEL = LEVELS["medium"]
+SOURCES, REFERENCES = (part[400:650] for part in asset())
+GUARDED, UNGUARDED = (
+    Reranker(WEIGHTS, clusters=0, guards="medium", coverage=_LEVEL.coverage),
+    Reranker(WEIGHTS, clusters=0),
+)
+
+
+def report(name: str, choose: Callable[[str], str]) -> None:
+    outputs = list(map(choose, SOURCES))
+    sari, length = Sari().corpus(SOURCES, outputs, REFERENCES).sari, mean_length(outputs) / mean_length(SOURCES)
+    print(f"| {name} | {sari:.2f} | {length:.2f} | {unchanged_share(SOURCES, outputs):.0%} |", flush=True)
+
+
+def pool(source: str, rewrites: Sequence[Candidate]) -> list[Candidate]:
+    return screen(source, rewrites, _LEVEL.floor_for(source))[0]
+
+
+def guarded(candidates: Callable[[str], Sequence[Candidate]]) -> Callable[[str], str]:
+    return lambda source: GUARDED.rerank(source, candidates(source)).text
+
+
+def main(model: object, *, parts: bool) -> None:
+    generator = Generator(str(model))
+    groups = cache(lambda source: generator.generate(source, _LEVEL.requests))
+
+    def rewrites(source: str, *, bans: bool = True) -> list[Candidate]:
+        return [
+            c
+            for request, group in zip(_LEVEL.requests, groups(source), strict=True)
+            if bans or not request.avoid
+            for c in group
+        ]
+
+    def likeliest(source: str) -> str:
+        return max((c for c in rewrites(source)), key=lambda c: c.score, default=Candidate(source)).text
+
+    def decoded(source: str) -> list[Candidate]:
+        texts = {source, *(candidate.text for candidate in rewrites(source))}
+        return [candidate for candidate in pool(source, rewrites(source)) if candidate.text in texts]
+
+    def by_rules(source: str) -> str:
+        return UNGUARDED.rerank(
+            source, [c for c in pool(source, rewrites(source)) if not violations(source, c.text, "medium")]
+        ).text
+
+    def siblings(source: str) -> list[Candidate]:
+        return pool(source, generator.generate(source, _LEVEL.requests[:1], beam=len(_LEVEL.requests))[0])
+
+    def with_trees(source: str) -> list[Candidate]:
+        (analysis,) = editor.analyse(tree, list(parser.parse([source])), SIMPLIFY)
+        found = editor.candidates(tree, analysis, shortest=0.4)
+        return [*pool(source, rewrites(source)), *(Candidate(each.text, _LEVEL.floor) for each in found)]
+
+    report("The first request alone", lambda source: (rewrites(source) or [Candidate(source)])[0].text)
+    report("All requests, reranked", lambda source: UNGUARDED.rerank(source, rewrites(source)).text)
+    report("All guards", guarded(lambda source: pool(source, rewrites(source))))
+    if parts:
+        tree, parser = TreeModel.load(), Parser()
+        report("All requests, the likeliest", likeliest)
+        report("Rules, but no entailment", by_rules)
+        report("No recombination", guarded(decoded))
+        report("No banned words", guarded(lambda source: pool(source, rewrites(source, bans=False))))
+        report("With tree candidates", guarded(with_trees))
+        report("One request, with the sibling penalty", guarded(siblings))
+
+
+if __name__ == "__main__":
+    for folder in sys.argv[1:] or [BUNDLED_MODELS]:
+        print(folder)
+        main(folder, parts=not sys.argv[1:])
