@@ -1,7 +1,7 @@
 """Usage: python -m benchmarks.ablation [MODEL...]
 
 What each part of the neural engine adds, on sentences of ASSET validation that it was not tuned on. Given adapters, it
-scores each of them in place of the bundled one. Every line is taken as one sentence, with no triage or built-in wording.
+compares them, without guards. Each line is taken as one sentence, with no triage or built-in wording.
 """
 
 import sys
@@ -9,14 +9,15 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from benchmarks.inputs import asset
-from plainly.neural.engine import screen
+from plainly.neural.engine import choose, screen
 from plainly.neural.generator import Generator
 from plainly.neural.levels import LEVELS, WEIGHTS
 from plainly_core.metrics.sari import Sari
-from plainly_core.metrics.statistics import mean_length, unchanged_share
+from plainly_core.metrics.statistics import grade_level, mean_length, unchanged_share
 from plainly_core.records import Candidate
 from plainly_core.storage import BUNDLED_MODELS
 from rerank import Reranker
+from rerank.entailment import Entailment
 from rerank.guards import violations
 from treelabel import editor
 from treelabel.model import SIMPLIFY, TreeModel
@@ -30,23 +31,26 @@ GUARDED, UNGUARDED = (
 )
 
 
-def report(name: str, choose: Callable[[str], str]) -> None:
-    outputs = list(map(choose, SOURCES))
+def report(name: str, system: Callable[[str], str]) -> None:
+    outputs = list(map(system, SOURCES))
     sari, length = Sari().corpus(SOURCES, outputs, REFERENCES).sari, mean_length(outputs) / mean_length(SOURCES)
-    print(f"| {name} | {sari:.2f} | {length:.2f} | {unchanged_share(SOURCES, outputs):.0%} |", flush=True)
+    print(
+        f"| {name} | {sari:.2f} | {grade_level(outputs):.2f} | {length:.2f} | {unchanged_share(SOURCES, outputs):.0%} |",
+        flush=True,
+    )
 
 
 def pool(source: str, rewrites: Sequence[Candidate]) -> list[Candidate]:
     return screen(source, rewrites, _LEVEL.floor_for(source))[0]
 
 
-def guarded(candidates: Callable[[str], Sequence[Candidate]]) -> Callable[[str], str]:
-    return lambda source: GUARDED.rerank(source, candidates(source)).text
-
-
 def main(model: object, *, parts: bool) -> None:
     generator = Generator(str(model))
+    generator.weakest = cache(generator.weakest)
     groups = cache(lambda source: generator.generate(source, _LEVEL.requests))
+
+    def guarded(candidates: Callable[[str], Sequence[Candidate]]) -> Callable[[str], str]:
+        return lambda source: choose(source, candidates(source), GUARDED, generator, 1).text
 
     def rewrites(source: str, *, bans: bool = True) -> list[Candidate]:
         return [
@@ -73,13 +77,13 @@ def main(model: object, *, parts: bool) -> None:
 
     def with_trees(source: str) -> list[Candidate]:
         (analysis,) = editor.analyse(tree, list(parser.parse([source])), SIMPLIFY)
-        found = editor.candidates(tree, analysis, shortest=0.4)
+        found = editor.candidates(tree, analysis, parser, shortest=0.4)
         return [*pool(source, rewrites(source)), *(Candidate(each.text, _LEVEL.floor) for each in found)]
 
     report("The first request alone", lambda source: (rewrites(source) or [Candidate(source)])[0].text)
     report("All requests, reranked", lambda source: UNGUARDED.rerank(source, rewrites(source)).text)
-    report("All guards", guarded(lambda source: pool(source, rewrites(source))))
     if parts:
+        report("All guards", guarded(lambda source: pool(source, rewrites(source))))
         tree, parser = TreeModel.load(), Parser()
         report("All requests, the likeliest", likeliest)
         report("Rules, but no entailment", by_rules)
@@ -90,6 +94,9 @@ def main(model: object, *, parts: bool) -> None:
 
 
 if __name__ == "__main__":
+    # The variants share most of their finalists.
+    check = cache(Entailment.probabilities)
+    Entailment.probabilities = lambda model, pairs: check(model, tuple(pairs))
     for folder in sys.argv[1:] or [BUNDLED_MODELS]:
         print(folder)
         main(folder, parts=not sys.argv[1:])

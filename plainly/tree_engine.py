@@ -25,7 +25,7 @@ class TreeEngine:
 
     def rank(self, sentence: str, finalists: int) -> Choice:
         (analysis,) = analyse(self._model, list(self._parser.parse([sentence])), SIMPLIFY, keep=self._keep)
-        rewrites = candidates(self._model, analysis, shortest=self._shortest)
+        rewrites = candidates(self._model, analysis, self._parser, shortest=self._shortest)
         pool = [Candidate(rewrite.text, rewrite.score) for rewrite in rewrites]
         ranking = self._reranker.rerank(sentence, pool, finalists=finalists)
         return Choice(ranking, next((r.operations for r in rewrites if r.text == ranking.text), ()))

@@ -89,6 +89,19 @@ def leads() -> bool:
 
 
 @contextmanager
+def _silenced() -> Iterator[None]:
+    """Gloo announces its connections on standard output, which is where results go."""
+    saved, nowhere = os.dup(1), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 1)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 1)
+        os.close(saved)
+        os.close(nowhere)
+
+
+@contextmanager
 def process_group() -> Iterator[Group]:
     if not _launched():
         yield ALONE
@@ -96,7 +109,8 @@ def process_group() -> Iterator[Group]:
     from torch import distributed
 
     # Gloo carries tensors of any device. A process may wait long for another that is downloading a model.
-    distributed.init_process_group("gloo", timeout=timedelta(hours=6))
+    with _silenced():
+        distributed.init_process_group("gloo", timeout=timedelta(hours=6))
     try:
         yield Group(distributed.get_rank(), distributed.get_world_size())
     finally:

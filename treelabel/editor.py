@@ -15,6 +15,7 @@ from treelabel.grammar import Constraints, constraints
 from treelabel.labels import DELETE, LEAVE, PARAPHRASE
 from treelabel.model import SIMPLIFY, TreeModel
 from treelabel.operations import Operation, Rewrite
+from treelabel.parsing import Parser
 from treelabel.pruning import prune
 from treelabel.realise import realise
 from treelabel.swaps import Swap, best_swaps
@@ -25,6 +26,7 @@ _LENGTHS = 10  # at most this many different lengths among a sentence's candidat
 _SWAP_CONFIDENCE = 0.003
 _CUT_WEIGHT, _CUT_COST = 2.0, 0.37
 _MOST_TOKENS = 3000
+_CORE = ("ROOT", "nsubj", "nsubjpass", "dobj", "attr", "ccomp", "advcl", "conj", "mark", "dep", "aux", "appos")
 
 
 @dataclass(frozen=True)
@@ -131,7 +133,16 @@ def viterbi_rewrite(model: TreeModel, analysis: Analysis) -> Rewrite:
     return analysis.rewrite(_surviving(analysis.tree, labels), [s for s in analysis.swaps if s.node in chosen])
 
 
-def candidates(model: TreeModel, analysis: Analysis, *, shortest: float) -> list[Rewrite]:
+def _parses_alike(cut: Tree, whole: Tree) -> bool:
+    """If cutting gives a word a new part to play, the cut is ungrammatical or rests on a wrong parse."""
+    new, old = (
+        {(word, token.relation) for word, token in zip(tree.lower, tree.tokens, strict=True) if token.relation in _CORE}
+        for tree in (cut, whole)
+    )
+    return new <= old
+
+
+def candidates(model: TreeModel, analysis: Analysis, parser: Parser, *, shortest: float) -> list[Rewrite]:
     """The n best labellings made grammatical, and the best compressions of several lengths; with and without swaps."""
     tree, nodes = analysis.tree, range(len(analysis.tree.tokens))
     options = prune(tree, analysis.rules, analysis.staying.tolist(), promote=False)
@@ -142,6 +153,9 @@ def candidates(model: TreeModel, analysis: Analysis, *, shortest: float) -> list
         gains = [1.0 if wanted >> node & 1 else -1.0 for node in nodes]
         nearest = prune(tree, analysis.rules, gains, promote=False)
         choices.append(max(nearest[size] for size in sizes)[1])
+    choices = list(dict.fromkeys(choices))
+    again = parser.parse(analysis.rewrite(kept).text for kept in choices)
+    choices = [kept for kept, parsed in zip(choices, again, strict=True) if _parses_alike(parsed, tree)]
     likely = [swap for swap in analysis.swaps if analysis.marginals[swap.node, PARAPHRASE] >= _SWAP_CONFIDENCE]
-    rewrites = (analysis.rewrite(kept, swaps) for kept in dict.fromkeys(choices) for swaps in (likely, []))
+    rewrites = (analysis.rewrite(kept, swaps) for kept in choices for swaps in (likely, []))
     return list({rewrite.text: rewrite for rewrite in (*rewrites, analysis.rewrite((1 << len(nodes)) - 1))}.values())

@@ -148,6 +148,9 @@ def _defining(tree: Tree, node: int) -> bool:
         return not set_off or (token.relation == "appos" and bare_title)
     if any(tree.tokens[child].tag in ("WDT", "WP") for child in tree.children[node]) and token.relation == "prep":
         return True  # "by which"
+    # "While there, ...", "either ... or ...", "et al."
+    if tree.lower[first - 1] in ("while", "when", "although", "though", "if", "either") or word in ("et", "al", "al."):
+        return True
     if token.relation in ("amod", "advmod") and any(tree.tokens[n].tag in _DEGREES for n in range(first, last + 1)):
         return True
     if token.relation == "amod":

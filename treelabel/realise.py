@@ -113,7 +113,10 @@ def realise(tree: Tree, is_mark: Sequence[bool], kept_bits: int, swaps: Sequence
             text = text[0] + "n" * starts_with_vowel_sound(word)
         if opens_sentence and not is_mark[node]:
             # "iPhone" and "www.example.org" keep their case.
-            text, opens_sentence = text[0].upper() + text[1:] if text.isalpha() and text.islower() else text, False
+            text, opens_sentence = (
+                text[0].upper() + text[1:] if text.replace(" ", "").isalpha() and text.islower() else text,
+                False,
+            )
         # A sentence that follows another may have lost its first words.
         opens_sentence = opens_sentence or (text in _STOPS and is_mark[node] and following != node + 1)
         parts += [text, "" if following is None else _space(tree, node, following, openers, closers)]

@@ -12,6 +12,7 @@ from treelabel.tables import LONGEST, Table, is_easier
 from treelabel.tree import ROOT, Tree
 
 _INFLECTED = ("NOUN", "VERB", "ADJ")
+_FINITE = ("ROOT", "conj")
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,12 @@ def _options(tree: Tree, start: int, end: int, table: Table) -> Iterator[tuple[s
     if end - start > 1 or token.pos not in _INFLECTED:
         yield from table.get(phrase, ())
         return
+    # "An emerging view" is no verb, and a participle with no auxiliary is often a mistagged past tense.
+    helped = any(tree.tokens[child].relation.startswith("aux") for child in tree.children[start])
+    if token.pos == "VERB" and (
+        token.relation == "amod" or (token.tag == "VBN" and token.relation in _FINITE and not helped)
+    ):
+        return
     # A rule for "purchased" also serves "purchases", and one for the verb never serves the noun.
     others = _forms(token.lemma, token.pos) if token.pos != "ADJ" else ()
     for form in dict.fromkeys([phrase, *others]):
@@ -76,6 +83,8 @@ def all_swaps(tree: Tree, table: Table) -> Iterator[Swap]:
 def _fits(tree: Tree, swap: Swap, bigrams: BigramModel) -> bool:
     """Each new pair of neighbours must be attested, if the old pair was or the neighbour is a function word."""
     new, lower = swap.text.split(), tree.lower
+    if is_content_word(new[-1]) and new[-1] in lower[max(swap.start - 3, 0) : swap.end + 3]:  # "a town and town"
+        return False
     for neighbour, old, word in ((swap.start - 1, lower[swap.start], new[0]), (swap.end, lower[swap.end - 1], new[-1])):
         if not 0 <= neighbour < len(lower) or not tree.tokens[neighbour].is_word:
             continue

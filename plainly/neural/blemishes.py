@@ -1,10 +1,11 @@
-"""Signs that the model has garbled a sentence, whatever it now means."""
+"""The slips that our own model is prone to, beyond what the guards look for in any system's output."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
+from plainly_core.facts.logic import conditions
 from plainly_core.facts.names import names
 from plainly_core.lexicon import content_stems, is_content_word, zipf
 from plainly_core.sentences import split_sentences
@@ -14,8 +15,15 @@ _RAREST_NEW_WORD = 3.0  # Zipf frequency
 _NAMING = frozenset(["calle", "known", "named"])
 _GENDERED = re.compile(r"\b(?:he|she|him|his|her)\b", re.IGNORECASE)
 _CAUSE = re.compile(r"\b(?:because|so|since|as|why|due|reason|cause[ds]?)\b", re.IGNORECASE)
+_HEDGE = re.compile(
+    r"\b(?:expect\w*|forecast|tend(?:s|ed)? to|likely|believed?|thought|alleged\w*|estimated|suggest\w*)\b"
+)
+_DOUBT = re.compile(
+    r"\b(?:may|might|can|could|should|probably|usually|often|about|think|thinks|say|says|said|plan\w*)\b"
+)
+_SMALL_START = re.compile(r"\w{3}[.!?] [a-z]")
 _STOP = re.compile(r"([.!?:;,]?)[\"')\]*_]*$")
-_FRAGMENT = re.compile(r"(?:Which|Whose|And|Or|Including|Such as|Is|Was|Are|Were)\b[^?]*$")
+_FRAGMENT = re.compile(r"(?:Which|Whose|And|Or|Including|Such as|Depending [^,]*$|Is|Was|Are|Were)\b[^?]*$")
 _SUBORDINATE = re.compile(
     r"(?:Even if|Even though|If|Unless|Because|Although|Though|While|Whereas|When|Until)\b[^,?]*$"
 )
@@ -61,29 +69,39 @@ def _ending(text: str) -> str:
     return found[1] if found and found[1] not in ("", "!") else "."
 
 
-def blemishes(source: str, candidate: str) -> Iterator[str]:
-    known = set(words(source.lower().replace("-", " ")))
-    for word in words(candidate.lower().replace("-", " ")):
-        if word not in known and word.removesuffix("'s") not in known and zipf(word) < _RAREST_NEW_WORD:
-            yield f'brings in the rare word "{word}"'
+def _slips_of_form(source: str, candidate: str) -> Iterator[str]:
     if _marks(source) != _marks(candidate):
         yield "changes markup or symbols"
     if _repeats(candidate) > _repeats(source) or _padding(source, candidate) > 1 or _idle_sentence(candidate):
         yield "repeats itself"
-    written = set(words(source))
-    if any(
-        w.istitle() and w not in written and w.lower() in written
-        for s in split_sentences(candidate)
-        for w in words(s)[1:]
-    ):
+    written, inner = set(words(source)), (word for each in split_sentences(candidate) for word in words(each)[1:])
+    if any(word.istitle() and word not in written and word.lower() in written for word in inner):
         yield "gives a word a capital"
-    if _GENDERED.search(candidate) and not (_GENDERED.search(source) or names(source)):
-        yield "guesses someone's gender"
-    if "because" in known and not _CAUSE.search(candidate):
-        yield "loses the link between a cause and its effect"
+    if len(_SMALL_START.findall(candidate)) > len(_SMALL_START.findall(source)):
+        yield "starts a sentence in lower case"
     if _unbalanced(candidate) not in ((0, 0), _unbalanced(source)):
         yield "leaves a bracket or quote open"
     if _ending(candidate) != _ending(source):
         yield "ends with another punctuation mark"
     if _fragments(candidate) > _fragments(source):
         yield "leaves a sentence fragment"
+
+
+def _slips_of_sense(source: str, candidate: str) -> Iterator[str]:
+    known = set(words(source.lower().replace("-", " ")))
+    for word in words(candidate.lower().replace("-", " ")):
+        if word not in known and word.removesuffix("'s") not in known and zipf(word) < _RAREST_NEW_WORD:
+            yield f'brings in the rare word "{word}"'
+    if _GENDERED.search(candidate) and not (_GENDERED.search(source) or names(source)):
+        yield "guesses someone's gender"
+    if "because" in known and not _CAUSE.search(candidate):
+        yield "loses the link between a cause and its effect"
+    hedged = _HEDGE.search(candidate) or len(_DOUBT.findall(candidate)) > len(_DOUBT.findall(source))
+    if _HEDGE.search(source) and not hedged:
+        yield "states as certain what was not"
+    if "or" in known and "or" not in words(candidate) and conditions(source):
+        yield "breaks up a condition"
+
+
+def blemishes(source: str, candidate: str) -> list[str]:
+    return [*_slips_of_sense(source, candidate), *_slips_of_form(source, candidate)]

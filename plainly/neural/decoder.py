@@ -49,7 +49,17 @@ class _Layer(nn.Module):
         projected = self.own_in(x).view(rows, 3, self.heads, -1)
         past[:, :, :, -1] = projected[:, 1:]
         attended = attend(projected[:, 0].unsqueeze(2), past[:, 0], past[:, 1])
-        x = self.norms[0](x + self.own_out(attended.reshape(rows, -1)))
+        return self._finish(x, attended.reshape(rows, -1), memory)
+
+    def read(self, x: Tensor, memory: Tensor, past: Tensor) -> Tensor:
+        """Many steps of one known text at once. `x` is (steps, width), and `past` is (2, heads, steps before, size)."""
+        projected = self.own_in(x).view(len(x), 3, self.heads, -1).permute(1, 2, 0, 3)
+        keys, values = torch.cat([past, projected[1:]], dim=2)
+        visible = x.new_ones((len(x), keys.shape[1]), dtype=torch.bool).tril(past.shape[2])
+        return self._finish(x, attend(projected[0], keys, values, visible).transpose(0, 1).reshape(x.shape), memory)
+
+    def _finish(self, x: Tensor, attended: Tensor, memory: Tensor) -> Tensor:
+        rows, x = len(x), self.norms[0](x + self.own_out(attended))
         # The rows take the place of query positions, which is how they share one copy of the source.
         queries = self.cross_in(x).view(1, rows, self.heads, -1).transpose(1, 2)
         attended = attend(queries, memory[0], memory[1]).transpose(1, 2)
@@ -111,10 +121,25 @@ class Decoder(nn.Module):
         self.step(state, torch.full((len(controls),), self.opening, device=device))
         return state
 
+    def score(self, source: Sequence[int], text: Sequence[int], controls: Tensor) -> Tensor:
+        """The log-probability of each of a text's tokens, and of its end."""
+        # The two opening steps go alone: their huge activations would coarsen the 8-bit scale of all the others.
+        state = self.begin(source, [*source, *text], controls, 1)
+        tokens = state.vocabulary.new_tensor([self.start, *text, self.end])
+        first = self.step(state, tokens[:1])
+        x = self.embed_norm(self.embed(tokens[1:-1]) + state.controls + self.positions[2 : len(tokens)])
+        for layer, memory, past in zip(self.layers, state.memories, state.past[0], strict=True):
+            x = layer.read(x, memory, past)
+        columns = torch.searchsorted(state.vocabulary, tokens[1:])
+        return torch.cat([first, self._log_probs(state, x)]).gather(1, columns[:, None])[:, 0]
+
+    def _log_probs(self, state: State, x: Tensor) -> Tensor:
+        return torch.cat([self.common(x), state.rare(x)], dim=1).log_softmax(dim=1)
+
     def step(self, state: State, previous: Tensor) -> Tensor:
         """Read one token in each row, and give the next one's log-probabilities over `state.vocabulary`."""
         x = self.embed_norm(self.embed(previous) + state.controls + self.positions[state.steps])
         state.steps += 1
         for number, layer in enumerate(self.layers):
             x = layer(x, state.memories[number], state.past[:, number, :, :, : state.steps])
-        return torch.cat([self.common(x), state.rare(x)], dim=1).log_softmax(dim=1)
+        return self._log_probs(state, x)

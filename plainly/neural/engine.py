@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from plainly.engine import Choice
 from plainly.neural.blemishes import blemishes
@@ -11,12 +12,14 @@ from plainly.neural.recombining import recombine
 from plainly_core.records import Candidate
 from plainly_core.storage import BUNDLED_MODELS
 from plainly_core.textio import StrPath
-from rerank import Reranker
+from rerank import Ranking, Reranker
+
+_WEAKEST = -4.6  # the least log-probability of any one token
 
 
 def screen(source: str, rewrites: Sequence[Candidate], floor: float) -> tuple[list[Candidate], list[Candidate]]:
     """The candidates worth reranking, recombinations and the source included; and the others, with the reasons."""
-    clean = [rewrite for rewrite in rewrites if not any(blemishes(source, rewrite.text))]
+    clean = [rewrite for rewrite in rewrites if not blemishes(source, rewrite.text)]
     best = {c.text: c for c in sorted([*rewrites, *recombine(source, clean, floor)], key=lambda c: c.score or 0.0)}
     sound: list[Candidate] = []
     faulty: list[Candidate] = []
@@ -28,6 +31,23 @@ def screen(source: str, rewrites: Sequence[Candidate], floor: float) -> tuple[li
         (faulty if reasons else sound).append(replace(candidate, rejected=tuple(reasons)))
     # Doing nothing is always an option, and as likely as the likeliest rewrite.
     return [*sound, Candidate(source, max((c.score or 0.0 for c in sound), default=0.0))], faulty
+
+
+def choose(source: str, pool: Sequence[Candidate], reranker: Reranker, generator: Generator, finalists: int) -> Ranking:
+    """Rerank, and have the model proofread the finalists: a mean score hides one bad word."""
+
+    @cache
+    def reads_badly(text: str) -> bool:
+        return text != source and generator.weakest(source, text) < _WEAKEST
+
+    out: list[Candidate] = []
+    while True:
+        ranking = reranker.rerank(source, pool, finalists=finalists)
+        passed = [candidate for candidate in ranking.candidates if not candidate.rejected]
+        if not (bad := [c for c in passed[:finalists] if reads_badly(c.text)]):
+            return replace(ranking, candidates=(*ranking.candidates, *out))
+        out += [c for c in ranking.candidates if c.rejected] + [replace(c, rejected=("reads badly",)) for c in bad]
+        pool = [candidate for candidate in passed if candidate not in bad]
 
 
 class NeuralEngine:
@@ -46,5 +66,5 @@ class NeuralEngine:
     def rank(self, sentence: str, finalists: int) -> Choice:
         rewrites = [c for group in self._generator.generate(sentence, self._level.requests) for c in group]
         sound, faulty = screen(sentence, rewrites, self._level.floor_for(sentence))
-        ranking = self._reranker.rerank(sentence, sound, finalists=finalists)
+        ranking = choose(sentence, sound, self._reranker, self._generator, finalists)
         return Choice(replace(ranking, candidates=(*ranking.candidates, *faulty)))

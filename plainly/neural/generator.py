@@ -8,7 +8,7 @@ import torch
 from plainly.neural.adapter import Adapter, load_backbone
 from plainly.neural.bans import Bans
 from plainly.neural.batches import MAX_TOKENS
-from plainly.neural.controls import features
+from plainly.neural.controls import features, measure
 from plainly.neural.decoder import Decoder
 from plainly.neural.levels import Request
 from plainly.neural.search import search
@@ -52,6 +52,13 @@ class Generator:
             [Candidate(self._decode(hypothesis.tokens), hypothesis.score) for hypothesis in group]
             for group in search(self._decoder, state, banned, beam=beam, penalty=penalty)
         ]
+
+    @torch.inference_mode()
+    def weakest(self, sentence: str, text: str) -> float:
+        """The log-probability of a rewrite's least likely token, under the controls that the rewrite itself has."""
+        controls = self._embed_controls(torch.from_numpy(features([measure(sentence, text)])))
+        source, tokens = _encode(sentence, self._tokenizer, ends=True), _encode(text, self._tokenizer)
+        return self._decoder.score(source, tokens, controls).min().item()
 
     def _decode(self, tokens: Sequence[int]) -> str:
         return " ".join(self._tokenizer.decode(list(tokens), clean_up_tokenization_spaces=False).split())

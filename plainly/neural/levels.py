@@ -22,7 +22,7 @@ class Level:
 
     def floor_for(self, sentence: str) -> float:
         """The model has seen few instructions, and a slip in one does most harm."""
-        return self.floor * (0.8 if is_instruction(sentence) else 1.0)
+        return self.floor * (0.75 if is_instruction(sentence) else 1.0)
 
 
 def _requests(*rows: tuple[float, float, float, int, int]) -> tuple[Request, ...]:
@@ -55,7 +55,7 @@ _BOLD = _requests(
     (0.75, 0.16, 0.6, 0, 0),
 )
 LEVELS = {
-    "light": Level(_GENTLE, floor=-0.45),
-    "medium": Level(_GENTLE + _BOLD, floor=-0.6, coverage=0.04),
+    "light": Level(_GENTLE, floor=-0.5),
+    "medium": Level(_GENTLE + _BOLD, floor=-0.65, coverage=0.04),
     "strong": Level(_BOLD + _requests((0.88, 0.38, 0.7, 1, 0), (0.88, 0.38, 0.7, 0, 0)), floor=-0.8),
 }

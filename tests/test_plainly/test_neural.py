@@ -10,13 +10,19 @@ from plainly import PlainlyError
 from plainly.engine import ADAPTER_FILE
 from plainly.neural import training
 from plainly.neural.adapter import Adapter, load_backbone
+from plainly.neural.bans import Bans
 from plainly.neural.batches import collate, make_examples
 from plainly.neural.blemishes import blemishes
 from plainly.neural.controls import Controls, features, measure
 from plainly.neural.decoder import Decoder
+from plainly.neural.engine import choose
+from plainly.neural.generator import Generator
 from plainly.neural.pairs import most_instructive
+from plainly.neural.recombining import recombine
 from plainly.neural.search import search
 from plainly_core.corpora.pairs import Pair, read_line_aligned
+from plainly_core.storage import BUNDLED_MODELS
+from rerank import Candidate, Reranker
 from support import SAMPLE, torchrun
 
 PAIRS = read_line_aligned(SAMPLE / "valid.complex", SAMPLE / "valid.simple")
@@ -77,6 +83,8 @@ def test_our_decoder_with_merged_weights_scores_as_training_does(parts, backbone
     tokens = [decoder.start, *example.target.tolist()]
     found = -sum(decoder.step(state, torch.tensor([tokens[at]]))[0, tokens[at + 1]] for at in range(len(tokens) - 1))
     assert found.item() == pytest.approx(expected, rel=1e-4)
+    at_once = decoder.score(example.source.tolist(), tokens[1:-1], adapter.embed_controls(example.controls[None]))
+    assert -at_once.sum().item() == pytest.approx(expected, rel=1e-4)
 
 
 @pytest.mark.parametrize(("beam", "penalty"), [(1, 0.0), (3, 0.0), (3, 1.0)])
@@ -196,3 +204,49 @@ def test_the_command_filters_trains_and_gives_a_usable_model(backbone, plainly_c
 def test_blemishes(candidate, blemish):
     (found,) = blemishes("The *vast* hall (old) was demolished.", candidate)
     assert blemish in found
+
+
+@pytest.mark.parametrize(
+    ("source", "candidate", "blemish"),
+    [
+        ("It is expected to open soon.", "It will open soon.", "as certain"),
+        ("Call us if it hurts or you feel ill.", "Call us if it hurts. You feel ill.", "condition"),
+        ("It closed because it was old.", "It closed. It was old.", "cause"),
+        ("The nurse came and helped.", "The nurse came. She helped.", "gender"),
+        ("The scan is painless.", "The scan is Painless.", "capital"),
+        ("It rained and people left.", "It rained. people left.", "lower case"),
+        ("Diabetes is common.", "Diabetes is common. It is called diabetes.", "repeats"),
+        ("Stop, even if it hurts.", "Stop. Even if it hurts.", "fragment"),
+    ],
+)
+def test_more_blemishes(source, candidate, blemish):
+    (found,) = blemishes(source, candidate)
+    assert blemish in found
+
+
+def test_a_ban_covers_other_forms_but_no_word_that_the_source_needs():
+    tokenizer = transformers.AutoTokenizer.from_pretrained("facebook/bart-base")
+    banned = tokenizer.convert_ids_to_tokens(Bans(tokenizer)("The proliferation of dogs.", 1))
+    assert {"Ġproliferation", "Ġprolifer"} <= set(banned)
+    assert Bans(tokenizer)("The proliferation of proliferation.", 1) == []
+
+
+def test_recombining_restores_what_was_dropped_and_merges_trusted_edits():
+    source = "They purchased a house near the old river and commenced work."
+    rewrites = [
+        Candidate("They bought a house and commenced work.", -0.2),
+        Candidate("They purchased a house near the old river and began work.", -0.4),
+        Candidate("They purchased a shed near the old river and commenced work.", -0.9),
+    ]
+    texts = [candidate.text for candidate in recombine(source, rewrites, floor=-0.5)]
+    assert texts[0] == "They bought a house near the old river and commenced work."
+    assert texts[3:] == ["They bought a house near the old river and began work."]
+
+
+def test_the_model_proofreads_the_finalist():
+    source, weights = "Owners must ensure that their dogs are kept under control.", {"model": 1}
+    broken, sound = "Owners must ensure that their dogs under control.", "Owners must keep their dogs under control."
+    pool = [Candidate(broken, -0.1), Candidate(sound, -0.2), Candidate(source, -0.3)]
+    ranking = choose(source, pool, Reranker(weights, clusters=0), Generator(BUNDLED_MODELS), 1)
+    assert ranking.text != broken
+    assert (broken, ("reads badly",)) in [(candidate.text, candidate.rejected) for candidate in ranking.candidates]

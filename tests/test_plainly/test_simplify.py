@@ -1,13 +1,12 @@
-"""Running text through `plainly simplify`, with the bundled tree model."""
+"""Running text through `plainly simplify`, with the bundled models."""
 
 import json
 
 import pytest
 
 from plainly import PlainlyError, Simplifier
+from plainly_core.sentences import split_sentences
 from support import needs, page_data, shell
-
-pytestmark = needs("en_core_web_sm", "lemminflect")
 
 HARD = "The enormous building was subsequently sold to a private investor."
 DOCUMENT = f"""# {HARD}
@@ -23,16 +22,17 @@ frequently, is available at https://example.org/a_b today.
 """
 
 
-@pytest.fixture(scope="module")
-def simplifier():
-    return Simplifier(nbest=3)
+@pytest.fixture(scope="module", params=["neural", pytest.param("tree", marks=needs("en_core_web_sm", "lemminflect"))])
+def simplifier(request):
+    return Simplifier(nbest=3, engine=request.param)
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_structure_survives_and_offsets_are_true(simplifier, end):
     source = DOCUMENT.replace("\n", end)
     result = simplifier.simplify(source)
-    assert result.text.startswith(f"# {HARD}{end}{end}Thank you. Extra information")
+    assert result.text.startswith(f"# {HARD}{end}{end}Thank you. ")
+    assert "Additional" not in result.text
     assert result.text.endswith(f"```{end}{HARD}{end}```{end}")
     assert f"{end}- The " in result.text
     assert "https://example.org/a_b" in result.text
@@ -48,6 +48,17 @@ def test_curly_quotes_and_emoji_survive(simplifier):
     assert "wasn’t" in text
     assert "🎉" in text
     assert "enormous" not in text
+
+
+def test_the_default_splits_a_sentence_and_keeps_its_facts():
+    source = "The tower, which was constructed in 1902, is not open to the public and has 312 steps."
+    (sentence,) = Simplifier(nbest=3).simplify(source).sentences
+    assert len(split_sentences(sentence.text)) > 1
+    assert sentence.grade_after < sentence.grade_before
+    for version in (sentence, *sentence.alternatives):
+        assert all(fact in version.text for fact in ("1902", "312", "not open"))
+    assert sentence.rejected
+    assert all(candidate.rejected for candidate in sentence.rejected)
 
 
 def test_keep_and_glossary():
