@@ -12,6 +12,7 @@ from benchmarks.inputs import asset
 from plainly.neural.engine import choose, screen
 from plainly.neural.generator import Generator
 from plainly.neural.levels import LEVELS, WEIGHTS
+from plainly.tree_engine import TreeRewriter
 from plainly_core.metrics.sari import Sari
 from plainly_core.metrics.statistics import grade_level, mean_length, unchanged_share
 from plainly_core.records import Candidate
@@ -19,9 +20,6 @@ from plainly_core.storage import BUNDLED_MODELS
 from rerank import Reranker
 from rerank.entailment import Entailment
 from rerank.guards import violations
-from treelabel import editor
-from treelabel.model import SIMPLIFY, TreeModel
-from treelabel.parsing import Parser
 
 _LEVEL = LEVELS["medium"]
 SOURCES, REFERENCES = (part[400:650] for part in asset())
@@ -33,11 +31,9 @@ GUARDED, UNGUARDED = (
 
 def report(name: str, system: Callable[[str], str]) -> None:
     outputs = list(map(system, SOURCES))
+    grade, unchanged = grade_level(outputs), unchanged_share(SOURCES, outputs)
     sari, length = Sari().corpus(SOURCES, outputs, REFERENCES).sari, mean_length(outputs) / mean_length(SOURCES)
-    print(
-        f"| {name} | {sari:.2f} | {grade_level(outputs):.2f} | {length:.2f} | {unchanged_share(SOURCES, outputs):.0%} |",
-        flush=True,
-    )
+    print(f"| {name} | {sari:.2f} | {grade:.2f} | {length:.2f} | {unchanged:.0%} |", flush=True)
 
 
 def pool(source: str, rewrites: Sequence[Candidate]) -> list[Candidate]:
@@ -76,15 +72,13 @@ def main(model: object, *, parts: bool) -> None:
         return pool(source, generator.generate(source, _LEVEL.requests[:1], beam=len(_LEVEL.requests))[0])
 
     def with_trees(source: str) -> list[Candidate]:
-        (analysis,) = editor.analyse(tree, list(parser.parse([source])), SIMPLIFY)
-        found = editor.candidates(tree, analysis, parser, shortest=0.4)
-        return [*pool(source, rewrites(source)), *(Candidate(each.text, _LEVEL.floor) for each in found)]
+        return [*pool(source, rewrites(source)), *(Candidate(each.text, _LEVEL.floor) for each in trees(source))]
 
     report("The first request alone", lambda source: (rewrites(source) or [Candidate(source)])[0].text)
     report("All requests, reranked", lambda source: UNGUARDED.rerank(source, rewrites(source)).text)
     if parts:
         report("All guards", guarded(lambda source: pool(source, rewrites(source))))
-        tree, parser = TreeModel.load(), Parser()
+        trees = TreeRewriter("medium")
         report("All requests, the likeliest", likeliest)
         report("Rules, but no entailment", by_rules)
         report("No recombination", guarded(decoded))

@@ -32,8 +32,8 @@ def compress() -> Iterator[Row]:
 
 
 def simplify() -> Iterator[Row]:
-    ours, tenth = python(*_on_lines("simplify", 200)), python(*_on_lines("simplify", 20))
-    yield Row("`plainly simplify`, 200 sentences", _TENTH, ours, tenth, f"{200 / ours.seconds:.2f} sentences a second")
+    ours, tenth = python(*_on_lines("simplify", 150)), python(*_on_lines("simplify", 15))
+    yield Row("`plainly simplify`, 150 sentences", _TENTH, ours, tenth, f"{150 / ours.seconds:.2f} sentences a second")
 
 
 def _unordered(count: int) -> Path:

@@ -2,7 +2,6 @@
 
 import importlib
 import math
-import os
 import re
 import subprocess
 import sys
@@ -55,14 +54,16 @@ def race(sides: Sequence[Callable[[Any], Any]], inputs: Sequence[Any], rounds: i
     return [Cost(sum(times), peak) for times, peak in zip(best, peaks, strict=True)]
 
 
+# A child's peak memory starts at its parent's, so a small process of its own starts each command.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def python(*arguments: Any, rounds: int = 1) -> Cost:
     """The best run of Python with these arguments, start-up included."""
-    costs = []
-    for _ in range(rounds):
-        start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise SystemExit(f"failed: python {' '.join(map(str, arguments))}")
-        costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss / 1024))
-    return min(costs, key=lambda found: found.seconds)
+    reports = (subprocess.check_output([sys.executable, "-c", _LAUNCHER, *map(str, arguments)]) for _ in range(rounds))
+    return Cost(*min(tuple(map(float, report.split())) for report in reports))

@@ -16,7 +16,7 @@ from plainly.neural.levels import LEVELS, Request
 from plainly_core.metrics.sari import Sari
 from plainly_core.storage import BUNDLED_MODELS
 
-_SENTENCES = 100
+_SENTENCES = 50
 
 
 class _Stock:

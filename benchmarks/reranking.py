@@ -13,9 +13,9 @@ from plainly_core.tokens import tokens
 from rerank import Reranker
 from rerank.models import Models
 from rerank.reranker import normalise, scaled_scores
-from rerank.tuning import Objective
+from rerank.tuning import Objective, best_weights
 
-_SETTINGS, _TIMED = 1000, 50
+_TIMED = 100
 
 
 def rerank() -> Iterator[Row]:
@@ -57,14 +57,21 @@ def tune() -> Iterator[Row]:
     reranker = Reranker("fas", models=scorers(), clusters=0)
     lists, scores = zip(*(scaled_scores(reranker, record) for record in records), strict=True)
     features = [np.stack(list(columns.values()), axis=1) for columns in scores]
-    settings = np.random.RandomState(1).dirichlet(np.ones(3), _SETTINGS)
-    found: dict[str, list[float]] = {}
+    settings: list[np.ndarray] = []
+    found: dict[str, list[float]] = {"ours": []}
 
     def statistics() -> list[np.ndarray]:
         return [sari.statistics(*row) for row in zip(sources, lists, references, strict=True)]
 
     def from_counts() -> None:
-        found["ours"] = list(map(Objective(features, statistics(), sari), settings))
+        objective = Objective(features, statistics(), sari)
+
+        def trial(weights: np.ndarray) -> float:
+            settings.append(weights)
+            found["ours"].append(objective(weights))
+            return found["ours"][-1]
+
+        best_weights(trial, 3)
 
     def afresh(weights: np.ndarray) -> float:
         chosen = [texts[(rows @ weights).round(9).argmax()] for texts, rows in zip(lists, features, strict=True)]
@@ -73,7 +80,7 @@ def tune() -> Iterator[Row]:
     ours, peer = cost(from_counts), cost(lambda: found.update(peer=list(map(afresh, settings[:_TIMED]))))
     assert np.allclose(found["ours"][:_TIMED], found["peer"])
     name = "scoring the corpus again"
-    yield Row(f"Tuning, {_SETTINGS:,} settings", name, ours, peer.scaled(_SETTINGS / _TIMED), "equal scores")
+    yield Row(f"Tuning, {len(settings):,} settings", name, ours, peer.scaled(len(settings) / _TIMED), "equal scores")
 
     others = [texts[0] for texts in lists[1:]]
     peer = cost(lambda: [sari.corpus(sources, [text, *others], references) for text in lists[0][:_TIMED]])

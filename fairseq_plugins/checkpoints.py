@@ -14,4 +14,4 @@ def allow_fairseq_checkpoints() -> None:
     names = [(scalar, f"numpy.{core}.multiarray.scalar") for core in ("core", "_core")]
     # The placeholder stands for a tensor while a checkpoint is sent to the other processes.
     plain = [argparse.Namespace, np.dtype, _TensorPlaceholder]
-    torch.serialization.add_safe_globals(plain + dtypes + names)  # type: ignore[list-item]
+    torch.serialization.add_safe_globals([*plain, *dtypes, *names])  # type: ignore[list-item]

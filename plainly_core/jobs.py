@@ -26,7 +26,7 @@ def _settings(options: Mapping[str, Any], inputs: Sequence[str]) -> Any:
     """What a result depends on beside its item: the options, and the state of the files and models that they name."""
     given = {name: value for name, value in options.items() if name not in ("run", "output", "device", *inputs)}
     stamps = []
-    for name in (*named_paths(given), BUNDLED_MODELS):
+    for name in (*named_paths(given), str(BUNDLED_MODELS)):
         with suppress(OSError, ValueError):
             place = Path(name)
             files = sorted(place.iterdir()) if name and place.is_dir() else [place]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
+from plainly import tree_engine
 from plainly.engine import Choice
 from plainly.neural.blemishes import blemishes
 from plainly.neural.generator import Generator
@@ -56,6 +57,8 @@ class NeuralEngine:
     ) -> None:
         self._level = LEVELS[level]
         self._generator = Generator(model or BUNDLED_MODELS, backbone=backbone, device=device)
+        with_trees = self._level.trees and tree_engine.is_installed()
+        self._trees = tree_engine.TreeRewriter(level, keep=keep) if with_trees else None
         self._reranker = Reranker(
             WEIGHTS, clusters=0, guards=level, coverage=self._level.coverage, keep=keep, device=device
         )
@@ -66,5 +69,6 @@ class NeuralEngine:
     def rank(self, sentence: str, finalists: int) -> Choice:
         rewrites = [c for group in self._generator.generate(sentence, self._level.requests) for c in group]
         sound, faulty = screen(sentence, rewrites, self._level.floor_for(sentence))
+        sound += [Candidate(found.text, self._level.floor) for found in self._trees(sentence)] if self._trees else []
         ranking = choose(sentence, sound, self._reranker, self._generator, finalists)
         return Choice(replace(ranking, candidates=(*ranking.candidates, *faulty)))

@@ -19,6 +19,7 @@ class Level:
     requests: tuple[Request, ...]
     floor: float  # the least log-probability for each token; most of the model's slips score below it
     coverage: float | None = None  # see `Reranker`
+    trees: bool = False  # whether the tree engine's candidates join in, where a parser is installed
 
     def floor_for(self, sentence: str) -> float:
         """The model has seen few instructions, and a slip in one does most harm."""
@@ -56,6 +57,6 @@ _BOLD = _requests(
 )
 LEVELS = {
     "light": Level(_GENTLE, floor=-0.5),
-    "medium": Level(_GENTLE + _BOLD, floor=-0.65, coverage=0.04),
+    "medium": Level(_GENTLE + _BOLD, floor=-0.65, coverage=0.04, trees=True),
     "strong": Level(_BOLD + _requests((0.88, 0.38, 0.7, 1, 0), (0.88, 0.38, 0.7, 0, 0)), floor=-0.8),
 }

@@ -40,7 +40,9 @@ def _edits(source: str, text: str) -> list[Edit]:
 def _sort_edits(source: str, text: str) -> tuple[list[Edit], list[Edit], bool]:
     """The edits that reword and those that mostly drop; and whether no word moves, so that each can stand alone."""
     kept, known = content_stems(text), content_stems(source)
-    rewording, dropping, local = [], [], True
+    rewording: list[Edit] = []
+    dropping: list[Edit] = []
+    local = True
     for edit in _edits(source, text):
         before, after = content_stems(edit.before), content_stems(edit.after)
         in_place = before & kept == after & known

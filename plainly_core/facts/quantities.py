@@ -15,7 +15,8 @@ _NUMBER_WORDS = _synonyms("""
     0/zero 1/one 2/two 3/three 4/four 5/five 6/six 7/seven 8/eight 9/nine 10/ten 11/eleven 12/twelve/dozen 13/thirteen
     14/fourteen 15/fifteen 16/sixteen 17/seventeen 18/eighteen 19/nineteen 20/twenty 30/thirty 40/forty 50/fifty
     60/sixty 70/seventy 80/eighty 90/ninety 2nd/second 3rd/third 4th/fourth 5th/fifth 6th/sixth 7th/seventh 8th/eighth
-    9th/ninth 10th/tenth half twice hundred hundreds thousand thousands million millions billion billions trillion
+    9th/ninth 10th/tenth half once twice hundred hundreds thousand thousands million millions billion billions
+    trillion
 """)
 _UNITS = _synonyms("""
     %/percent/per_cent $/dollar/dollars £/pound/pounds €/euro/euros ¥/yen cent/cents pence
@@ -36,6 +37,7 @@ _BOUNDS = _synonyms("""
     at_most/up_to/no_more_than/not_more_than/a_maximum_of within
     about/approximately/around/roughly/an_estimated/circa/nearly/almost
 """)
+_HOW_OFTEN = re.compile(r" (?:every|each|per|daily|weekly|monthly|an? (?:hour|day|week|month|year))\b")
 _SCALES = "hundred|thousand|million|billion|trillion"
 
 
@@ -73,6 +75,9 @@ def quantities(text: str) -> list[Quantity]:
         unit = (match["currency"] or "").strip() + _UNITS.get(match["unit"], "")
         # "one of them" counts nothing.
         if match["value"] == "one" and not (unit or match["bound"] or match["scale"]):
+            continue
+        # Nor does "once you have eaten".
+        if match["value"] == "once" and not (match["bound"] or _HOW_OFTEN.match(text, match.end())):
             continue
         before = text[: match.start()].split()[-1:]
         found.append(

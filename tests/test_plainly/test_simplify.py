@@ -1,6 +1,7 @@
 """Running text through `plainly simplify`, with the bundled models."""
 
 import json
+import sys
 
 import pytest
 
@@ -104,3 +105,8 @@ def test_users_text_stays_text_in_html(plainly_cli):
 def test_bad_arguments(options):
     with pytest.raises(PlainlyError):
         Simplifier(**options)
+
+
+def test_the_default_needs_no_spacy():
+    program = "import sys; sys.modules['spacy'] = None; from plainly.commands import main; main(sys.argv[1:])"
+    assert "huge building" in shell(sys.executable, "-c", program, "simplify", HARD).stdout

@@ -110,3 +110,9 @@ def test_guards_and_entailment_on_another_systems_list(write, rerank_cli):
     reasons = {candidate["text"]: candidate.get("rejected") for candidate in first["candidates"]}
     assert "does not follow from the source" in reasons[texts[1]]
     assert 'changes or invents the quantity "13"' in reasons[texts[0]]
+
+
+def test_once_is_a_quantity_only_when_it_counts():
+    assert violations("Come at least once a month.", "Come once a month.", "medium")
+    assert violations("Take it once a day.", "Take it.", "medium")
+    assert not violations("It was once a farm.", "It was a farm.", "medium")
