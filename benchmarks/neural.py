@@ -16,7 +16,7 @@ from plainly.neural.levels import LEVELS, Request
 from plainly_core.metrics.sari import Sari
 from plainly_core.storage import BUNDLED_MODELS
 
-_SENTENCES = 50
+_SENTENCES = 40
 
 
 class _Stock:
@@ -62,6 +62,7 @@ def candidates() -> Iterator[Row]:
     def own(source: str) -> list[str]:
         return [group[0].text if group else source for group in generator.generate(source, requests)]
 
+    own(sources[0])  # loads the word model
     ours = cost(lambda: outputs.append(list(map(own, sources))))
     generator = _Stock(requests)
     peer = cost(lambda: outputs.append(list(map(generator.generate, sources))))

@@ -24,9 +24,7 @@ def rerank() -> Iterator[Row]:
 
     records, folder = hundred_best(), scorers()
     reranker, models, gensim = Reranker("fas", models=folder), Models(folder), Doc2Vec.load(str(folder / "gensim"))
-    gensim.sample = 0
-    for word in gensim.wv.index_to_key:  # no word is dropped at random, as none is by us
-        gensim.wv.set_vecattr(word, "sample_int", 2**32 - 1)
+    gensim.wv.expandos["sample_int"][:] = 2**32 - 1  # no word is dropped at random, as none is by us
 
     def vector(text: str) -> np.ndarray:
         found = gensim.infer_vector(tokens(text.lower()), alpha=0.05, min_alpha=0.001, epochs=30)

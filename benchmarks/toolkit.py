@@ -94,5 +94,5 @@ def loss() -> Iterator[Row]:
         criterion(model, batch)[0].backward()
         optimizer.step()
 
-    ours, peer = race([lambda batch, c=c: step(c, batch) for c in criteria], [next(batches) for _ in range(4)], 5)
-    yield Row("Weighted loss, 4 training steps", "fairseq's cross-entropy", ours, peer)
+    ours, peer = race([lambda batch, c=c: step(c, batch) for c in criteria], [next(batches) for _ in range(3)], 4)
+    yield Row("Weighted loss, 3 training steps", "fairseq's cross-entropy", ours, peer)

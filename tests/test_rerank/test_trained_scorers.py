@@ -56,8 +56,7 @@ def test_paragraph_vectors_are_stored_whole_and_ignore_their_neighbours(tmp_path
 def test_inference_agrees_with_the_mean_of_gensims(data):
     sentences = read_lines(data / "asset" / "asset.valid.orig")
     model = train_doc2vec(sentences, epochs=30)
-    for word in model.wv.index_to_key:
-        model.wv.set_vecattr(word, "sample_int", 2**32 - 1)  # we drop no word at random
+    model.wv.expandos["sample_int"][:] = 2**32 - 1  # we drop no word at random
     for text, ours in zip(sentences[:10], ParagraphVectors.from_gensim(model).encode(sentences[:10]), strict=True):
         theirs = sum(model.infer_vector(tokens(text.lower()), alpha=0.05, epochs=30) for _ in range(10))
         assert ours @ theirs / np.linalg.norm(theirs) > 0.9
