@@ -41,17 +41,18 @@ class Compressor:
                     editor.viterbi_rewrite(model, found) if self._viterbi else editor.compress(model, found, self._rate)
                 )
 
-    def compress(self, blocks: Sequence[Block]) -> Iterator[Result]:
+    def compress(self, blocks: Sequence[Block], *, explain: bool) -> Iterator[Result]:
+        """Without `explain` the results list no sentences, whose edits and grades are slow to work out."""
         found = [[(place, _reason_to_skip(place.source)) for place in block.places()] for block in blocks]
         rewrites = self._rewrites(self._parser.parse(p.source for places in found for p, why in places if not why))
         for block, places in zip(blocks, found, strict=True):
-            sentences = tuple(
-                describe(p.source, block.span(p), p.source, reason=why)
-                if why
-                else _sentence(p.source, block.span(p), next(rewrites))
-                for p, why in places
-            )
-            yield Result(block.text, block.assemble([p for p, _ in places], [s.text for s in sentences]), sentences)
+            texts, sentences = [], []
+            for place, why in places:
+                rewrite, known = None if why else next(rewrites), (place.source, block.span(place))
+                texts.append(rewrite.text if rewrite else place.source)
+                if explain:
+                    sentences.append(_sentence(*known, rewrite) if rewrite else describe(*known, texts[-1], reason=why))
+            yield Result(block.text, block.assemble([place for place, _ in places], texts), tuple(sentences))
 
     def compress_trees(self, trees: Sequence[tuple[int, Tree]]) -> Iterator[Result]:
         """Each as a line of a file, which begins at the offset given with it."""

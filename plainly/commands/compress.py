@@ -52,7 +52,8 @@ def _compress(args: argparse.Namespace) -> None:
         return Spool(_trees(args.input or "-")) if args.conllu else read_blocks(args)
 
     def work(items: Sequence[Any]) -> list[str]:
-        results = compressor.compress_trees(items) if args.conllu else compressor.compress(items)
+        explain = args.format == "jsonl"
+        results = compressor.compress_trees(items) if args.conllu else compressor.compress(items, explain=explain)
         return [r.text if args.format == "text" else report.as_jsonl(r, by_lines=args.lines) for r in results]
 
     Job("compressing", read, work, partial(write_texts, args.output), BATCH).run(vars(args), inputs=INPUTS)
