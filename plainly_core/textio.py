@@ -107,9 +107,17 @@ def read_lines(path: StrPath) -> list[str]:
     return list(iter_lines(path))
 
 
+def without_surplus(lines: list[str], count: int) -> list[str]:
+    """Blank lines after the last one needed shift nothing."""
+    return lines if any(map(str.strip, lines[count:])) else lines[:count]
+
+
 def read_aligned(paths: Sequence[StrPath]) -> list[list[str]]:
     """Read files that must have one line for each line of the first."""
     files = [list(iter_sentences(path)) for path in paths]
+    trimmed = [without_surplus(lines, min(map(len, files))) for lines in files]
+    if len(set(map(len, trimmed))) == 1:
+        return trimmed
     for path, lines in zip(paths, files, strict=True):
         if len(lines) != len(files[0]):
             raise InputError(

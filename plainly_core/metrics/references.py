@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from plainly_core.errors import InputError
 from plainly_core.lexicon import is_content_word
-from plainly_core.textio import StrPath, iter_sentences
-from plainly_core.tokens import plain_typography, words
+from plainly_core.textio import StrPath, iter_sentences, without_surplus
+from plainly_core.tokens import words
 
 _COMPARED = 2000  # lines
 
@@ -13,8 +13,11 @@ _COMPARED = 2000  # lines
 def as_typed(lines: list[str]) -> list[str]:
     """Undo a word processor's curly quotes. The odd one in a published test set stays, as published scores need."""
     text = "".join(lines)
-    curly, straight = (sum(map(text.count, marks)) for marks in ("‘’“”", "'\""))
-    return list(map(plain_typography, lines)) if curly > straight else lines
+    kinds = (("‘’", "'"), ("“”", '"'))
+    usual = {
+        ord(mark): plain for curly, plain in kinds if sum(map(text.count, curly)) > text.count(plain) for mark in curly
+    }
+    return [line.translate(usual) for line in lines]
 
 
 def _content(text: str) -> set[str]:
@@ -35,7 +38,7 @@ def misplaced_line(sources: Sequence[str], lines: Sequence[str]) -> tuple[int, i
 
 def read_references(paths: Sequence[StrPath], sources: Sequence[str]) -> list[tuple[str, ...]]:
     """Each file holds one reference for each source. Returns the references of each source."""
-    files = [list(iter_sentences(path)) for path in paths]
+    files = [without_surplus(list(iter_sentences(path)), len(sources)) for path in paths]
     layout = "Each reference file needs one line for each source, in the sources' order"
     for path, lines in zip(paths, files, strict=True):
         if len(lines) != len(sources):

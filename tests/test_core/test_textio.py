@@ -67,6 +67,12 @@ def test_unequal_files_are_refused(write):
         read_aligned([write("a", ["1", "2"]), write("b", ["1"])])
 
 
+def test_only_surplus_blank_lines_at_the_end_are_forgiven(write):
+    assert read_aligned([write("a", ["1", "2"]), write("b", ["1", "", " ", ""])]) == [["1", "2"], ["1", ""]]
+    with pytest.raises(InputError, match="has 3 lines"):
+        read_aligned([write("a", ["1", "2"]), write("b", ["1", "", "2"])])
+
+
 def test_a_failed_write_leaves_the_old_file(write, tmp_path):
     def lines():
         yield "new"
