@@ -4,7 +4,6 @@ import argparse
 
 import numpy as np
 import torch
-from fairseq.distributed.utils import _TensorPlaceholder
 
 
 def allow_fairseq_checkpoints() -> None:
@@ -12,6 +11,4 @@ def allow_fairseq_checkpoints() -> None:
     scalar = np.float64(0).__reduce__()[0]  # its module differs between NumPy 1 and 2
     dtypes = [type(np.dtype(name)) for name in ("float16", "float32", "float64", "int32", "int64")]
     names = [(scalar, f"numpy.{core}.multiarray.scalar") for core in ("core", "_core")]
-    # The placeholder stands for a tensor while a checkpoint is sent to the other processes.
-    plain = [argparse.Namespace, np.dtype, _TensorPlaceholder]
-    torch.serialization.add_safe_globals([*plain, *dtypes, *names])  # type: ignore[list-item]
+    torch.serialization.add_safe_globals([argparse.Namespace, np.dtype, *dtypes, *names])  # type: ignore[list-item]

@@ -120,7 +120,7 @@ def checked(trainer, *arguments, **options):
     both = [torch.empty_like(own), torch.empty_like(own)]
     torch.distributed.all_gather(both, own)
     assert torch.equal(*both)
-    print(f"agreed after update {trainer.get_num_updates()};", force=True)
+    print(f"agreed after update {trainer.get_num_updates()};", flush=True)
     return logs
 
 Trainer.train_step = checked
@@ -132,6 +132,7 @@ def test_two_processes_agree_and_resume(work):
     (work / "train.py").write_text(TWO_PROCESSES)
     command = [work / "train.py", work / "bin", *PLUGIN, *TRAIN, *weighted(work), "--save-dir", work / "two"]
     command += ["--cpu", "--distributed-backend=gloo", "--ddp-backend=legacy_ddp", "--batch-size=2"]
+    command += ["--load-checkpoint-on-all-dp-ranks"]
     for updates, expected in ((2, "1122"), (4, "3344")):
         output = torchrun(*command, "--max-update", updates).stdout
         assert sorted(re.findall(r"agreed after update (\d)", output)) == list(expected)
