@@ -70,5 +70,9 @@ class NeuralEngine:
         rewrites = [c for group in self._generator.generate(sentence, self._level.requests) for c in group]
         sound, faulty = screen(sentence, rewrites, self._level.floor_for(sentence))
         sound += [Candidate(found.text, self._level.floor) for found in self._trees(sentence)] if self._trees else []
-        ranking = choose(sentence, sound, self._reranker, self._generator, finalists)
+        ranking = choose(sentence, sound, self._reranker, self._generator, 1)
+        if finalists > 1:
+            # Proofreading more finalists rescales the scores, which must not change the choice itself.
+            more = choose(sentence, sound, self._reranker, self._generator, finalists).candidates
+            ranking = replace(ranking, candidates=(ranking.candidates[0], *(c for c in more if c.text != ranking.text)))
         return Choice(replace(ranking, candidates=(*ranking.candidates, *faulty)))

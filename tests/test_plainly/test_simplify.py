@@ -62,6 +62,11 @@ def test_the_default_splits_a_sentence_and_keeps_its_facts():
     assert all(candidate.rejected for candidate in sentence.rejected)
 
 
+def test_asking_for_alternatives_does_not_change_the_choice():
+    source = "The building, which was constructed in 1974, requires extensive repairs."
+    assert Simplifier(nbest=3).simplify(source).text == Simplifier().simplify(source).text
+
+
 def test_keep_and_glossary():
     simplifier = Simplifier(level="strong", keep=["enormous"], glossary={"investor": "owner", "private": "private"})
     text = simplifier.simplify(HARD).text
