@@ -16,7 +16,7 @@ def embed(value: Any) -> str:
 
 def template(name: str) -> tuple[str, str]:
     """A page's text before and after its data."""
-    page = (_FOLDER / name).read_text(encoding="utf-8")
+    page = "".join((_FOLDER / part).read_text(encoding="utf-8") for part in ("head.html", name))
     for part in ("page.css", "page.js", "plots.js"):
         page = page.replace(f"/* {part} */", (_FOLDER / part).read_text(encoding="utf-8"))
     before, _, after = page.partition("@DATA@")

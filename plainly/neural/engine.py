@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from plainly import tree_engine
 from plainly.engine import Choice
@@ -20,15 +20,13 @@ _WEAKEST = -4.6  # the least log-probability of any one token
 
 def screen(source: str, rewrites: Sequence[Candidate], floor: float) -> tuple[list[Candidate], list[Candidate]]:
     """The candidates worth reranking, recombinations and the source included; and the others, with the reasons."""
-    clean = [rewrite for rewrite in rewrites if not blemishes(source, rewrite.text)]
+    slips = cache(partial(blemishes, source))  # requests often give the same text
+    clean = [rewrite for rewrite in rewrites if not slips(rewrite.text)]
     best = {c.text: c for c in sorted([*rewrites, *recombine(source, clean, floor)], key=lambda c: c.score or 0.0)}
     sound: list[Candidate] = []
     faulty: list[Candidate] = []
     for candidate in (c for c in reversed(best.values()) if c.text != source):
-        reasons = [
-            *blemishes(source, candidate.text),
-            *["the model is unsure of it"] * ((candidate.score or 0.0) < floor),
-        ]
+        reasons = [*slips(candidate.text), *["the model is unsure of it"] * ((candidate.score or 0.0) < floor)]
         (faulty if reasons else sound).append(replace(candidate, rejected=tuple(reasons)))
     # Doing nothing is always an option, and as likely as the likeliest rewrite.
     return [*sound, Candidate(source, max((c.score or 0.0 for c in sound), default=0.0))], faulty
