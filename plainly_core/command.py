@@ -67,9 +67,8 @@ def add_command(
 ) -> argparse.ArgumentParser:
     """Add a subcommand, described by the docstring of the function that runs it."""
     description = action.__doc__ or ""
-    parser: argparse.ArgumentParser = commands.add_parser(
-        name, help=description.partition("\n")[0], description=description
-    )
+    summary = description.partition("\n")[0].replace("%", "%%")  # argparse formats help, but not descriptions
+    parser: argparse.ArgumentParser = commands.add_parser(name, help=summary, description=description)
     parser.set_defaults(run=action)
     return parser
 

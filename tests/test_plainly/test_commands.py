@@ -1,7 +1,10 @@
+import re
 import sys
 
 import pytest
 
+import plainly.commands
+import rerank.commands
 from plainly_core.loss_weights import read_complexities
 from support import SAMPLE, shell
 
@@ -69,3 +72,18 @@ for module in pkgutil.walk_packages(plainly_core.__path__, "plainly_core."):
 print(*{"torch", "sklearn", "transformers", "spacy", "gensim", "sacrebleu", "wordfreq", "rich"} & set(sys.modules))
 """
     assert shell(sys.executable, "-c", program).stdout == "\n"
+
+
+@pytest.mark.parametrize("program", ["plainly", "plainly-rerank"])
+def test_every_command_prints_its_help(program, capsys):
+    main = plainly.commands.main if program == "plainly" else rerank.commands.main
+    waiting, seen = [[]], []
+    while waiting:
+        seen.append(words := waiting.pop())
+        with pytest.raises(SystemExit, match="0"):
+            main([*words, "--help"])
+        text = capsys.readouterr().out
+        assert text.startswith(" ".join(["usage:", program, *words]))
+        assert "%%" not in text
+        waiting += [[*words, name] for name in re.findall(r"^    ([a-z-]+)", text, re.MULTILINE)]
+    assert len(seen) == {"plainly": 17, "plainly-rerank": 4}[program]
