@@ -19,7 +19,9 @@ OUTPUT_OPTIONS = ("output", "explain_to", "html")
 def named_paths(options: Mapping[str, Any]) -> Iterator[str]:
     """Every value of a command's options that could name an input."""
     for name, value in options.items():
-        if name not in (*OUTPUT_OPTIONS, "text", "keep") or isinstance(value, list):
+        if name not in (*OUTPUT_OPTIONS, "keep") and (
+            name != "text" or isinstance(value, list)
+        ):  # TEXT, or --text F...
             yield from (str(item) for item in (value if isinstance(value, list) else [value]) if isinstance(item, str))
 
 

@@ -5,6 +5,7 @@ import sqlite3
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Generic, TypeVar
 
 from plainly_core.errors import PlainlyError
@@ -46,3 +47,11 @@ class Spool(Generic[T]):
     def by_key(self) -> Iterator[T]:
         """Items with equal keys keep their order."""
         return self._select("key, rowid")
+
+
+def trimmed(lines: Spool[str], count: int = 0) -> Spool[str]:
+    """Without the blank lines at its end, beyond the first `count`. They shift nothing."""
+    if len(lines) <= count:
+        return lines
+    filled = max((number for number, line in enumerate(lines, 1) if line.strip()), default=0)
+    return Spool(islice(lines, max(count, filled)))

@@ -12,7 +12,7 @@ from plainly_core.textio import StrPath, iter_lines
 logger = logging.getLogger(__name__)
 
 Row = tuple[int, list[str]]  # line number, cells
-_TITLE_ROWS = 4
+TITLE_ROWS = 4
 _SAMPLE_LINES = 200
 _TEXTS = ("word", "sentence", "text", "item", "phrase", "paraphrase")
 _ASIDES = ("id", "note", "notes", "comment", "comments", "remarks")
@@ -83,7 +83,7 @@ def iter_rows(path: StrPath) -> Generator[Row, None, None]:
 def without_titles(rows: Iterable[Row]) -> Iterator[Row]:
     """Drop the few rows of one cell that stand above a wider table."""
     rows = iter(rows)
-    top = list(islice(rows, _TITLE_ROWS + 1))
+    top = list(islice(rows, TITLE_ROWS + 1))
     first = next((position for position, (_, cells) in enumerate(top) if sum(map(bool, cells)) > 1), 0)
     # Without a header below it, a row of one cell may be data that has lost its second.
     return chain(top[first:] if first and _is_header(top[first][1]) else top, rows)
@@ -117,7 +117,7 @@ def two_columns(
     rows: Iterator[Row], path: StrPath, first: Sequence[str], second: Sequence[str], hint: str
 ) -> Iterator[tuple[int, str, str]]:
     """The columns that a header calls by one of the names in `first` and in `second`; with no header, the only two."""
-    top = list(islice(rows, _TITLE_ROWS + 1))
+    top = list(islice(rows, TITLE_ROWS + 1))
     columns, width = [0, 1], 2
     for position, (_, cells) in enumerate(top):
         names = [cell.lower() for cell in cells]

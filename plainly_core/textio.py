@@ -54,21 +54,22 @@ def _as_windows_1252(line: str, path: StrPath, number: int) -> str:
     return decoded
 
 
-def decode_lines(stream: Any, path: StrPath) -> Iterator[str]:
+def decode_lines(stream: Any, path: StrPath, *, lenient: bool = False) -> Iterator[str]:
     """Yield the lines of a stream from `open_bytes` exactly as written, with their ends.
 
     Only LF, CRLF and CR end a line. `str.splitlines` also splits at U+2028 and form feeds, which would shift
-    line-aligned files.
+    line-aligned files. If `lenient`, bytes that are not UTF-8 become U+FFFD, and NUL is a character like any other.
     """
     start = stream.peek(8)[:8]
     if cause := why_not_text(start):
         raise InputError(path, cause)
     wide = wide_encoding(start)
-    text = io.TextIOWrapper(stream, wide or "utf-8-sig", "strict" if wide else "surrogateescape", newline="")
+    errors = "strict" if wide else "replace" if lenient else "surrogateescape"
+    text = io.TextIOWrapper(stream, wide or "utf-8-sig", errors, newline="")
     number, warned = 0, False
     try:
         for number, line in enumerate(iter(partial(text.readline, limits.LINE + 2), ""), 1):
-            if "\0" in line:
+            if "\0" in line and not lenient:
                 raise InputError(path, "this is binary data, not text. Save it as UTF-8 text", number)
             if len(line) > limits.LINE and len(line.rstrip("\r\n")) > limits.LINE:
                 raise InputError(path, f"this line is over the limit of {limits.LINE:,} characters", number)

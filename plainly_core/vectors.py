@@ -1,6 +1,5 @@
 """Reading word vectors: GloVe and word2vec text, word2vec binary, or those of an installed spaCy model."""
 
-import codecs
 from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
@@ -8,17 +7,17 @@ import numpy as np
 
 from plainly_core.corpora.entities import load_spacy
 from plainly_core.errors import InputError
-from plainly_core.textio import StrPath, open_bytes
+from plainly_core.textio import StrPath, decode_lines, open_bytes
 
 Vectors = dict[str, np.ndarray]
 
 
 def _iter_text(path: StrPath) -> Iterator[tuple[str, np.ndarray]]:
     size = 0
-    # Read as bytes: published files hold "words" with broken UTF-8, control characters and spaces.
+    # Published files hold "words" with broken UTF-8, control characters and spaces. Bytes split at ASCII spaces only.
     with open_bytes(path) as stream:
-        for number, line in enumerate(stream, 1):
-            fields = line.removeprefix(codecs.BOM_UTF8).split()
+        for number, line in enumerate(decode_lines(stream, path, lenient=True), 1):
+            fields = line.encode().split()
             if number == 1 and len(fields) == 2 and all(field.isdigit() for field in fields):
                 size = int(fields[1])
             elif fields:
@@ -30,7 +29,7 @@ def _iter_text(path: StrPath) -> Iterator[tuple[str, np.ndarray]]:
                     vector = np.array([np.nan])
                 if not 0 < size < len(fields) or not np.isfinite(vector).all():
                     raise InputError(path, f"expected a word and {size or 'some'} numbers", number)
-                yield b" ".join(fields[:-size]).decode(errors="replace"), vector
+                yield b" ".join(fields[:-size]).decode(), vector
 
 
 def _iter_binary(path: StrPath) -> Iterator[tuple[str, np.ndarray]]:

@@ -8,7 +8,7 @@ from itertools import chain, islice, repeat
 from plainly_core import limits, placeholders
 from plainly_core.errors import InputError, PlainlyError
 from plainly_core.records import Record
-from plainly_core.spool import Spool
+from plainly_core.spool import Spool, trimmed
 from plainly_core.textio import StrPath, iter_lines, iter_sentences
 from plainly_core.tokens import moses_detokenize, remove_subword_marks
 from rerank.entries import Entries, Entry
@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 _LINES_TO_DETECT = 1000  # fairseq's first row may follow a long log
 
 
-def _parse(path: StrPath, input_format: str, source_count: int, size: int | None) -> Entries:
+def _parse(path: StrPath, input_format: str, sources: Spool[str] | None, size: int | None) -> Entries:
     if input_format not in ("auto", *FORMATS):
         raise PlainlyError(f"unknown format {input_format!r}; choose from auto, {', '.join(FORMATS)}")
     rest = iter_lines(path)
@@ -30,9 +30,11 @@ def _parse(path: StrPath, input_format: str, source_count: int, size: int | None
         input_format = detect_format(top)
     if input_format != "plain":
         return PARSERS[input_format](chain(top, rest), path)
-    if not source_count:
+    if not sources:
         raise InputError(path, "this looks like plain lines of candidates, which need their sources: give --source")
-    lines = Spool(chain(top, rest))
+    lines, source_count = Spool(chain(top, rest)), len(sources)
+    if len(lines) != source_count * (size or len(lines) // source_count):
+        lines, source_count = trimmed(lines, source_count * (size or 0)), len(trimmed(sources, 1))
     if size is None:
         size, extra = divmod(len(lines), source_count)
         if extra:
@@ -69,10 +71,11 @@ class NBest:
         detokenize: bool,
     ) -> None:
         self._sources = None if source is None else Spool(iter_sentences(source))
-        self._entries = _parse(path, input_format, len(self._sources or ()), nbest_size)
+        self._entries = _parse(path, input_format, self._sources, nbest_size)
         self._length, self._detokenize = sum(1 for _ in self._entries()), detokenize
         if not self._length:
             raise InputError(path, "holds no candidates. Did decoding fail, or is --input-format wrong?")
+        self._sources = self._sources and trimmed(self._sources, self._length)
         self._tables = None if entities is None else Spool(placeholders.iter_tables(entities))
         for name, lines in ((source, self._sources), (entities, self._tables)):
             if lines is not None and len(lines) != len(self):

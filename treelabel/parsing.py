@@ -73,7 +73,7 @@ def read_conllu(path: StrPath) -> Iterator[Tree]:
     rows: list[tuple[int, list[str]]] = []
     for number, line in enumerate(chain(iter_lines(path), [""]), 1):
         if line.strip() and not line.startswith("#"):
-            rows.append((number, line.split("\t")))
+            rows.append((number, [cell.strip() for cell in line.split("\t")]))
         elif rows and not line.strip():
             yield _from_rows(rows, path)
             rows = []

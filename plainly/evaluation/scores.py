@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -23,7 +24,7 @@ def read_candidates(path: StrPath, sources: Sequence[str]) -> list[list[str]]:
     if len(records) != len(sources):
         raise InputError(path, f"has candidates for {len(records)} sources, but there are {len(sources)}")
     return [
-        [candidate.text for candidate in record.candidates if not candidate.pruned] or [source]
+        [normalize("NFC", candidate.text) for candidate in record.candidates if not candidate.pruned] or [source]
         for record, source in zip(records, sources, strict=True)
     ]
 

@@ -46,7 +46,7 @@ class Study:
             known = all(int(item.line) and set(item.systems) <= set(study.systems) for item in items.values())
             if not (known and study.scales and all(isinstance(text, str) for text in texts)):
                 raise ValueError
-        except (KeyError, TypeError, AttributeError, ValueError) as error:
+        except (KeyError, TypeError, AttributeError, ValueError, OverflowError) as error:
             raise InputError(path, "this key is damaged; make it again with the same files and --seed") from error
         return study
 

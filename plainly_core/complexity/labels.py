@@ -1,5 +1,8 @@
 """Complexity labels: read from ratings, or derived from text at several levels."""
 
+import logging
+import math
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +17,8 @@ from plainly_core.sentences import split_sentences
 from plainly_core.tables import iter_rows, numeric_rows
 from plainly_core.textio import StrPath, iter_lines, parse_number
 from plainly_core.tokens import words
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Rated = list[tuple[str, float]]
@@ -68,6 +73,11 @@ def read_ratings(path: StrPath) -> Rated:
         rated.append((cells[0], fmean(parse_number(cell, path, number) for cell in ratings)))
     if not rated:
         raise InputError(path, "holds no ratings")
+    (item, last), others = rated[-1], sum(rating for _, rating in rated[:-1])
+    # "Total" is also a word to rate, so the name alone proves nothing.
+    if len(rated) > 2 and re.search(r"\b(?:totals?|sum)\b", item.lower()) and math.isclose(last, others, rel_tol=0.01):
+        logger.warning("%s", InputError(path, "this row is the sum of the others, so it is left out", number))
+        rated.pop()
     return rated
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import dropwhile, islice
 from pathlib import Path
 
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.tables import iter_rows, two_columns
+from plainly_core.tables import TITLE_ROWS, iter_rows, two_columns
 from plainly_core.textio import StrPath, read_aligned
 from plainly_core.tokens import untokenize
 
@@ -58,9 +59,9 @@ def read_newsela(path: StrPath) -> dict[str, list[Pair]]:
     a file with fewer than 300 articles gives a tenth to each.
     """
     articles: dict[int, list[Pair]] = {}
-    for number, cells in iter_rows(path):
+    for number, cells in dropwhile(lambda row: not re.fullmatch(r"(?i)DOC\d+", row[1][0]), iter_rows(path)):  # titles
         key = _newsela_key(cells)
-        if key is None:
+        if key is None or len(cells) < 5 or any(cells[5:]):
             raise InputError(path, "expected DOC1<TAB>V0<TAB>V2<TAB>complex<TAB>simple", number)
         article, source_version, target_version = key
         pairs = articles.setdefault(article, [])
@@ -79,7 +80,7 @@ def newsela_level(version: int) -> int:
 
 
 def _newsela_key(cells: Sequence[str]) -> tuple[int, int, int] | None:
-    match = re.fullmatch(r"DOC(\d+) V(\d) V(\d)", " ".join(cells[:3])) if len(cells) == 5 else None
+    match = re.fullmatch(r"DOC(\d+) V(\d) V(\d)", " ".join(cells[:3]).upper())
     return (int(match[1]), int(match[2]), int(match[3])) if match else None
 
 
@@ -93,6 +94,6 @@ def read_corpus(paths: Sequence[StrPath]) -> dict[str, list[Pair]]:
         return read_wikilarge(paths[0])
     if Path(paths[0]).is_file():  # a pipe cannot be read twice
         with closing(iter_rows(paths[0])) as rows:
-            if _newsela_key(next(rows, (0, []))[1]):
+            if any(_newsela_key(cells) for _, cells in islice(rows, TITLE_ROWS + 1)):
                 return read_newsela(paths[0])
     return {"train": list(read_tsv(paths[0]))}

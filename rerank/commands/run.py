@@ -12,7 +12,7 @@ from plainly_core.command import Subparsers, add_command
 from plainly_core.errors import InputError, PlainlyError
 from plainly_core.jobs import Job
 from plainly_core.records import Record, dump_record
-from plainly_core.spool import Spool
+from plainly_core.spool import Spool, trimmed
 from plainly_core.textio import iter_lines, open_output
 from plainly_core.tokens import words
 from rerank.commands.options import add_options, build_reranker, read_records
@@ -39,10 +39,10 @@ def _read(args: argparse.Namespace) -> Iterable[_Item]:
     records = read_records(args)
     if not args.match_length:
         return zip(count(1), records, repeat(None))
-    lengths = Spool(len(words(line)) + args.length_offset for line in iter_lines(args.match_length))
-    if len(lengths) != len(records):
-        raise InputError(args.match_length, f"has {len(lengths)} lines, but there are {len(records)} sources")
-    return zip(count(1), records, lengths)
+    lines = trimmed(Spool(iter_lines(args.match_length)), len(records))
+    if len(lines) != len(records):
+        raise InputError(args.match_length, f"has {len(lines)} lines, but there are {len(records)} sources")
+    return zip(count(1), records, (len(words(line)) + args.length_offset for line in lines))
 
 
 def _write(args: argparse.Namespace, results: Iterable[tuple[str, str]]) -> None:

@@ -55,15 +55,25 @@ def test_ratings(write):
         read_ratings(write("r", ["a\t1", "b\thard"]))
 
 
+def test_a_spreadsheets_total_is_not_a_rating(write, caplog):
+    rows = ["dog\t1", "vessel\t3", "ship\t2"]
+    assert read_ratings(write("r", [*rows, "total\t2"]))[-1] == ("total", 2)
+    assert read_ratings(write("r", [*rows, "Total\t6"]))[-1] == ("ship", 2)
+    assert "line 4: this row is the sum" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("name", "content"),
     [
         ("glove.txt", b"the 1 2\nDog 3 4\n. . . 5 6\n"),
         ("glove.txt.gz", gzip.compress(b"the 1 2\nDog 3 4\n", mtime=0)),
         ("word2vec.vec", b"2 2\r\nthe 1 2 \r\nDog 3 4 \r\n"),
+        ("mac.txt", b"the 1 2\rDog 3 4\r"),
+        ("windows.txt", "the 1 2\r\nDog 3 4\r\n".encode("utf-16")),
+        ("published.txt", b"the 1 2\n\xc2\x85 5 6\n\xe9\0 7 8\nDog 3 4\n"),
         ("word2vec.bin", b"2 2\nthe " + np.float32([1, 2]).tobytes() + b"\nDog " + np.float32([3, 4]).tobytes()),
     ],
-    ids=["glove", "gzip", "word2vec", "binary"],
+    ids=["glove", "gzip", "word2vec", "cr", "utf-16", "broken-words", "binary"],
 )
 def test_vector_formats(write, name, content):
     vectors = read_vectors(write(name, content), {"the", "dog", "cat"})

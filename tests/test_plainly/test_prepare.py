@@ -2,6 +2,7 @@ import pytest
 
 from plainly_core.corpora.filtering import PairFilter
 from plainly_core.corpora.pairs import Pair, read_corpus
+from plainly_core.errors import InputError
 from plainly_core.textio import read_lines
 from support import SAMPLE, needs
 
@@ -24,6 +25,13 @@ def test_a_bad_row_is_named(write, plainly_cli, tmp_path):
     result = plainly_cli("data", "prepare", "--train", write("p.tsv", ["a\tb", "c"]), "-o", tmp_path / "out", status=2)
     assert "p.tsv, line 2: expected 2 columns" in result.err
     assert not (tmp_path / "out").exists()
+
+
+def test_newsela_as_a_spreadsheet_saves_it(write):
+    rows = ["Aligned sentences", "doc,from,to,complex,simple", "Doc1,v0,v3,Felines sleep.,Cats sleep.,"]
+    assert read_corpus([write("aligned.csv", rows)])["train"] == [Pair("Felines sleep.", "Cats sleep.", (4, 1))]
+    with pytest.raises(InputError, match="line 4: expected DOC1"):
+        read_corpus([write("aligned.csv", [*rows, "DOC1,V0,V3,Felines, too, sleep.,Cats sleep."])])
 
 
 def test_newsela_drops_adjacent_levels_and_splits_by_article(write, plainly_cli, tmp_path):

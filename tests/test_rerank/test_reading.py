@@ -130,6 +130,13 @@ def test_plain_lists_can_be_checked_against_their_size(write):
         read_nbest(write("nbest", list("abcdef")), source=write("source", ["x", "y"]), nbest_size=2)
 
 
+@pytest.mark.parametrize("nbest", [list("abcd"), [*"abcd", " "], ["0 ||| a ||| -1", "1 ||| c ||| -1"]])
+@pytest.mark.parametrize("source", [["x", "y"], ["x", "y", ""]])
+def test_blank_lines_at_the_end_shift_nothing(write, nbest, source):
+    records = read_nbest(write("nbest", nbest), source=write("source", source))
+    assert [(record.source, record.candidates[0].text) for record in records] == [("x", "a"), ("y", "c")]
+
+
 def test_a_foreign_placeholder_is_never_output(write, rerank_cli):
     nbest = write("nbest", ["S-0\tPERSON@1 ran .", "H-0\t-1\tPERSON@2 ran .", "H-0\t-2\tPERSON@1 went ."])
     entities = write("e", ['{"format": "plainly-entities", "version": 1, "entities": {"PERSON@1": "Al"}}'])
