@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from plainly_core.errors import PlainlyError
 from plainly_core.facts import lists, logic
 from plainly_core.facts.literals import literals, term_pattern, without_literals
 from plainly_core.facts.names import Name, names, pieces
 from plainly_core.facts.quantities import Quantity, date_words, quantities
+from plainly_core.lexicon import content_stems
+from plainly_core.sentences import split_sentences
 from plainly_core.tokens import plain_typography, words
 
 LEVELS = ("light", "medium", "strong")
@@ -74,7 +77,14 @@ def _negations(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
     new = logic.negations(candidate, words(source.lower()))
     now_affirmed = [word for word in Counter(old) - Counter(new) if _has(_stems(candidate), word)]
     now_denied = [word for word in Counter(new) - Counter(old) if _has(_stems(source), word)]
-    if len(new) > len(old) or (now_affirmed and (now_denied or len(new) < len(old))):
+    # "Ineligible" is among `old` already if the candidate has "eligible".
+    veiled = {
+        word: following
+        for word, following in logic.veiled_negations(source).items()
+        if word not in candidate.lower() and not word.endswith(tuple(filter(None, old)))
+    }
+    spelled_out = len(veiled) if set(now_denied) <= set(veiled.values()) else 0
+    if len(new) > len(old) + spelled_out or (now_affirmed and (now_denied or len(new) < len(old))):
         yield "flips a negation"
     # Where a whole clause may go, its words must go with it and not come back in other words.
     elif len(new) < len(old) and (not may_drop or _stems(candidate) - _stems(source) or not all(old)):
@@ -86,7 +96,9 @@ def _conditions(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
     if not may_drop:
         yield from (f'drops the condition "{kind}"' for kind in old - new)
     # "Before" is the plain word for many others, such as "previously".
-    yield from (f'invents the condition "{kind}"' for kind in new if kind not in (*old, "before"))
+    yield from (
+        f'invents the condition "{kind}"' for kind in new if kind not in (*old, *logic.implied(source), "before")
+    )
 
 
 def _modals(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
@@ -96,12 +108,20 @@ def _modals(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
         yield f'turns "{lost[0]}" into "{gained[0]}"'
     elif lost and not may_drop:
         yield f'drops "{lost[0]}"'
-    elif gained and gained != ["may"]:  # "can" is often the plainest way to put what had no modal verb
-        yield f'invents "{gained[0]}"'
+    # "Can" is often the plainest way to put what had no modal verb.
+    elif invented := [kind for kind in gained if kind not in (*logic.implied(source), "may")]:
+        yield f'invents "{invented[0]}"'
+
+
+def _split_off(candidate: str, clause: str) -> bool:
+    """Whether a later sentence of the candidate is mostly this clause, and the clause is not the end of a list."""
+    own = content_stems(clause)
+    later = [content_stems(sentence) for sentence in split_sentences(candidate)[1:]]
+    return len(words(clause)) > 2 and any(own & stems and len(stems) <= len(own) + 3 for stems in later)
 
 
 def _lists(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
-    old, joined = lists.list_items(source), lists.conjunctions(source)
+    old, joined = lists.list_items(source, partial(_split_off, candidate)), lists.conjunctions(source)
     if any(joined.get(pair, word) != word for pair, word in lists.conjunctions(candidate).items()):
         yield 'swaps "and" and "or"'
     # With as many items as before, a missing one has been put in other words.
@@ -110,7 +130,9 @@ def _lists(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
         shared = Counter(word for item in old for word in set(item))
         for item in old:
             # In "red wine and white wine", only the colours tell the items apart.
-            if not any(_has(stems, word) for word in [word for word in item if shared[word] == 1] or item):
+            own = [word for word in item if shared[word] == 1]
+            fewer = all(candidate.lower().count(word) < shared[word] for word in item)
+            if not any(_has(stems, word) for word in own) if own else fewer:
                 yield f'drops the list item "{" ".join(item)}"'
 
 

@@ -19,7 +19,7 @@ _HEDGE = re.compile(
     r"\b(?:expect\w*|forecast|tend(?:s|ed)? to|likely|believed?|thought|alleged\w*|estimated|suggest\w*)\b"
 )
 _DOUBT = re.compile(
-    r"\b(?:may|might|can|could|should|probably|usually|often|about|think|thinks|say|says|said|plan\w*)\b"
+    r"\b(?:may|might|can|could|should|probably|usually|often|about|think|thinks|say|says|said|claim\w*|plan\w*)\b"
 )
 _SMALL_START = re.compile(r"\w{3}[.!?] [a-z]")
 _STOP = re.compile(r"([.!?:;,]?)[\"')\]*_]*$")
@@ -36,7 +36,7 @@ def _marks(text: str) -> Counter[str]:
 
 def _repeats(text: str) -> int:
     found = words(text.lower())
-    doubled = len(re.findall(r"\b(\w+) (?:and |or )?\1\b", " ".join(found)))
+    doubled = len(re.findall(r"\b(?!more |less |again |had )(\w+) (?:and |or )?\1\b", " ".join(found)))
     runs = Counter(tuple(found[at : at + 4]) for at in range(len(found) - 3))
     return doubled + sum(runs.values()) - len(runs)
 
@@ -90,7 +90,7 @@ def _slips_of_form(source: str, candidate: str) -> Iterator[str]:
 def _slips_of_sense(source: str, candidate: str) -> Iterator[str]:
     known = set(words(source.lower().replace("-", " ")))
     for word in words(candidate.lower().replace("-", " ")):
-        if word not in known and word.removesuffix("'s") not in known and zipf(word) < _RAREST_NEW_WORD:
+        if word not in known and (bare := word.removesuffix("'s")) not in known and zipf(bare) < _RAREST_NEW_WORD:
             yield f'brings in the rare word "{word}"'
     if _GENDERED.search(candidate) and not (_GENDERED.search(source) or names(source)):
         yield "guesses someone's gender"

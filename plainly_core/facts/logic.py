@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from plainly_core.lexicon import is_content_word
+from plainly_core.lexicon import is_content_word, zipf
 from plainly_core.tokens import plain_typography, tokens
 
 _NEGATORS = """
@@ -14,7 +14,9 @@ prohibited forbidden banned refrain fail fails failed
 _NEGATING = frozenset(_NEGATORS.split())
 _PREFIX = re.compile(r"(?:un|in|im|il|ir|non|dis)(\w{4,})")
 # These hold a negative word and deny nothing.
-_IDIOMS = re.compile(r"\bnot only\b|\bor not\b|\bno\. ?(?=\d)|\bnot? (?:later|more|less|fewer) than\b")
+_IDIOMS = re.compile(
+    r"\bnot only\b|\bor not\b|\bno\. ?(?=\d)|\bnot? (?:later|more|less|fewer) than\b|\bnot exceeding\b"
+)
 
 _CONDITIONS = {
     "only if": r"only (?:\w+ )?(?:if|when|after|where)",
@@ -31,6 +33,21 @@ _MODALS = {
     "should": r"(?<!^)should|ought to|(?:advised|advisable|encouraged) to",
     "may": r"may(?! \d)|might|can|could|possibly|perhaps|(?:able|unable|allowed|permitted|entitled) to",
 }
+# Wording that a plain rewrite may spell out as a condition or a modal verb. Losing it breaks no guard.
+_IMPLYING = {
+    "if": r"^(?:had|were)(?= )|whether|subject to|failure to|failing|conditional|contingent|dependent on|where there",
+    "only if": r"subject to|conditional|contingent|only with",
+    "only": r"sole|mere|merely|subject to|(?:restricted|limited|confined|reserved) (?:to|for)",
+    "must": r"requires?|required|requirement|necessary|necessitates?|essential|imperative|obligat\w+|duty|payable"
+    r"|responsibility|needs?|needed",
+    "should": r"recommended|advisable|advised",
+}
+_VEILED = re.compile(
+    r"\b(?:rather than|instead of|as opposed to|declin\w+ to|yet to|free (?:of|from)|refus\w+|den(?:y|ie)\w*|exempt\w*"
+    r"|exclu[ds]\w+|absent|ceas\w+|devoid|discourag\w+|avoid\w*|prohibit\w*|preclud\w+|barred|omit\w*|withh[eo]ld\w*"
+    r"|dis(?:agree|like|approv|satisf|continu|trust|obey)\w*|void|defunct|obsolete|anonymous\w*|seldom|rarely|scarce"
+    r"|un(?!der|i[a-z]|less)(?P<un>\w{4,})|i[nmlr](?P<in>\w{2,}(?:ble|ent|ant|ive|ate|al|ect|id|ar|te))|\w{3,}less)\b"
+)
 
 
 def _spelled_out(text: str) -> str:
@@ -57,6 +74,15 @@ def negations(text: str, other: Collection[str] = ()) -> list[str]:
     return denied
 
 
+def veiled_negations(text: str) -> dict[str, str]:
+    """Words such as "unavailable" and "refused", whose plain wording needs a "not"; each with the next content word."""
+    return {
+        match[0]: next(filter(is_content_word, tokens(match.string[match.end() :])), "")
+        for match in _VEILED.finditer(text.lower())
+        if not (stem := match["un"] or match["in"]) or zipf(stem) >= 2.5
+    }
+
+
 def _count(patterns: dict[str, str], text: str) -> Counter[str]:
     plain = _spelled_out(text).replace("not only", "")
     return +Counter({kind: len(re.findall(rf"\b(?:{pattern})\b", plain)) for kind, pattern in patterns.items()})
@@ -70,6 +96,11 @@ def conditions(text: str) -> Counter[str]:
 def modals(text: str) -> Counter[str]:
     """How often each of "must", "should" and "may" occurs, in whatever words."""
     return _count(_MODALS, text)
+
+
+def implied(text: str) -> set[str]:
+    """The kinds of condition and of modal verb that the text has in other words, as "is restricted to" has "only"."""
+    return set(_count(_IMPLYING, text))
 
 
 def is_instruction(text: str) -> bool:

@@ -34,7 +34,7 @@ _BOUNDS = _synonyms("""
     over/more_than/above/greater_than/in_excess_of/exceeding/exceed/exceeds/longer_than/older_than/higher_than
     at_least/no_less_than/not_less_than/no_fewer_than/a_minimum_of
     under/less_than/fewer_than/below/younger_than/lower_than
-    at_most/up_to/no_more_than/not_more_than/a_maximum_of within
+    at_most/up_to/no_more_than/not_more_than/not_exceeding/a_maximum_of within
     about/approximately/around/roughly/an_estimated/circa/nearly/almost
 """)
 _HOW_OFTEN = re.compile(r" (?:every|each|per|daily|weekly|monthly|an? (?:hour|day|week|month|year))\b")

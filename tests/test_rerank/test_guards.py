@@ -33,6 +33,9 @@ NEVER = [
     ("You are ineligible.", "You are eligible.", "negation"),
     ("The plan is legal.", "The plan is illegal.", "negation"),
     ("He does not smoke but he drinks.", "He smokes but he does not drink.", "negation"),
+    ("He refused the offer and signed.", "He turned down the offer and never signed.", "negation"),
+    ("The unit is important.", "The part is not big.", "negation"),
+    ("Payment is required.", "You should pay.", 'invents "should"'),
     ("You must pay.", "You may pay.", 'turns "must" into "may"'),
     ("Bring a passport or licence.", "Bring a passport and licence.", "swaps"),
 ]
@@ -48,6 +51,8 @@ ONLY_WHEN_STRONG = [
     ("It causes nausea or dizziness.", "It causes nausea.", 'list item "dizziness"'),
     ("It stars Ann Lee, Bo Diaz and Cy Ray.", "It stars Bo Diaz and Cy Ray.", "list item"),
     ("We sell red wine and white wine.", "We sell red wine.", "list item"),
+    ("It borders the Minch, the Little Minch and the sea.", "It borders the Little Minch and the sea.", "list item"),
+    ("The hall, which is old, has a stage and a large oak floor.", "The hall has a stage. It is old.", "list item"),
 ]
 ALWAYS = [
     ("Approximately 1,200 people attended.", "About 1200 people came."),
@@ -60,6 +65,13 @@ ALWAYS = [
     ("It causes nausea, fatigue and rashes.", "It causes sickness, tiredness and rashes."),
     ("In 1990, Ann Lee founded the firm and subsequently sold it.", "Ann Lee started the firm in 1990. She sold it."),
     ("It is not only large but also old.", "It is large and old."),
+    ("The firm declined to comment.", "The firm would not comment."),
+    ("The service is unavailable today.", "You cannot use the service today."),
+    ("Had we known, we would have called.", "If we had known, we would have called."),
+    ("Entry is restricted to members.", "Entry is only for members."),
+    ("The balance is payable on completion.", "The rest must be paid at the end."),
+    ("It is a fine not exceeding £1,000.", "It is a fine of up to £1,000."),
+    ("I have amended the draft and highlighted the gaps.", "I have changed the draft. I have marked the gaps."),
     ("He left in May.", "In May, he left."),
 ]
 
