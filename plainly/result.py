@@ -1,7 +1,7 @@
 """What simplifying returns."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
@@ -49,6 +49,17 @@ class Result:
     sentences: tuple[Sentence, ...]
 
 
+def join_edits(source: str, edits: Iterable[Edit], together: Callable[[Edit, str, Edit], bool]) -> tuple[Edit, ...]:
+    """Make one edit of each two neighbours that, given the text between them, belong together."""
+    joined: list[Edit] = []
+    for edit in edits:
+        if joined and together(joined[-1], gap := source[joined[-1].end : edit.start], edit):
+            first = joined.pop()
+            edit = Edit(first.start, edit.end, first.before + gap + edit.before, first.after + gap + edit.after)
+        joined.append(edit)
+    return tuple(joined)
+
+
 def find_edits(source: str, text: str) -> tuple[Edit, ...]:
     """Word-level edits that turn `source` into `text`. Two with only a space between them are one."""
     old, new = _PIECE.findall(source), _PIECE.findall(text)
@@ -59,14 +70,9 @@ def find_edits(source: str, text: str) -> tuple[Edit, ...]:
     for kind, first, last, new_first, new_last in matcher.get_opcodes() if source != text else ():
         before, after = "".join(old[first:last]), "".join(new[new_first:new_last])
         if kind != "equal":
-            edit = Edit(position, position + len(before), before, after)
-            if edits and source[edits[-1].end : position].isspace():
-                joined = edits.pop()
-                after = joined.after + source[joined.end : position] + after
-                edit = Edit(joined.start, edit.end, source[joined.start : edit.end], after)
-            edits.append(edit)
+            edits.append(Edit(position, position + len(before), before, after))
         position += len(before)
-    return tuple(edits)
+    return join_edits(source, edits, lambda _, gap, __: gap.isspace())
 
 
 def _with_confidence(edit: Edit, operations: Sequence[Operation], earlier: Sequence[Edit]) -> Edit:

@@ -1,13 +1,14 @@
 """Running linear layers in 8-bit integers, which is about twice as fast on a CPU."""
 
 import warnings
+from collections.abc import Iterable
 
 import torch
 from torch import nn
 
 
-def quantize(model: nn.Module) -> None:
-    """Convert in place. Where this build of torch has no such kernels, the model stays as it is."""
+def quantize(model: nn.Module, layers: Iterable[str] | None = None) -> None:
+    """Convert the named linear layers, or all, in place. Where torch has no such kernels, they stay as they are."""
     if torch.backends.quantized.engine not in ("x86", "fbgemm"):
         return
     with warnings.catch_warnings():
@@ -16,4 +17,4 @@ def quantize(model: nn.Module) -> None:
             from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
         except ImportError:
             return
-        quantize_dynamic(model, {nn.Linear: per_channel_dynamic_qconfig}, inplace=True)
+        quantize_dynamic(model, dict.fromkeys(layers or [nn.Linear], per_channel_dynamic_qconfig), inplace=True)

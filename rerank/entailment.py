@@ -1,6 +1,6 @@
 """Whether one sentence follows from another, by a small pretrained model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +9,8 @@ from plainly_core.facts.logic import is_instruction
 from plainly_core.hub import load_pretrained
 from plainly_core.records import Candidate
 from rerank.asides import without_dropped_asides
+
+Veto = Callable[[str, str], Sequence[str]]  # from a source and a candidate to the reasons for rejecting it
 
 DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 # The least probability that the source entails the candidate (it adds nothing), and the reverse (it loses nothing).
@@ -81,12 +83,23 @@ def _check(source: str, candidate: Candidate, model: Entailment, level: str, cov
 
 
 def check_finalists(
-    source: str, ranked: Sequence[Candidate], model: Entailment, level: str, wanted: int, coverage: float | None = None
+    source: str,
+    ranked: Sequence[Candidate],
+    model: Entailment,
+    level: str,
+    wanted: int,
+    coverage: float | None = None,
+    veto: Veto | None = None,
 ) -> list[Candidate]:
     """Check candidates from the best down until `wanted` have passed. Those that fail move to the end."""
     passed: list[Candidate] = []
     failed: list[Candidate] = []
     for candidate in ranked:
-        checked = _check(source, candidate, model, level, coverage) if len(passed) < wanted else candidate
+        checked = candidate
+        if len(passed) < wanted:
+            reasons = tuple(veto(source, candidate.text)) if veto and candidate.text != source else ()
+            checked = (
+                replace(candidate, rejected=reasons) if reasons else _check(source, candidate, model, level, coverage)
+            )
         (failed if checked.rejected else passed).append(checked)
     return passed + failed

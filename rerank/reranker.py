@@ -11,7 +11,7 @@ from plainly_core.records import Candidate, Record
 from plainly_core.textio import StrPath
 from plainly_core.tokens import plain_typography, words
 from rerank.clustering import cluster
-from rerank.entailment import check_finalists
+from rerank.entailment import Veto, check_finalists
 from rerank.guards import check_level, lost_terms, violations
 from rerank.models import Models
 from rerank.scorers import Scorer, built_in_scorers
@@ -96,13 +96,17 @@ class Reranker:
         length: int | None = None,
         score_pruned: bool = False,
         finalists: int = 1,
+        veto: Veto | None = None,
     ) -> Ranking:
         """Rank one source's candidates.
 
         With `length`, those nearest to that many words come first (section 5.2). `score_pruned` also gives scores to
         the candidates that are out of the running; it never changes the choice. With guards, the entailment model
         works down the ranking until `finalists` have passed, and those then have an "entailment" score.
+        `veto(source, text)` is a costly check of your own for them, and returns its reasons to reject one.
         """
+        if veto and not self._guards:
+            raise PlainlyError("veto needs guards")
         running, pruned = self._contenders(source, candidates)
         if score_pruned:
             pruned = self._score(source, pruned)
@@ -114,7 +118,8 @@ class Reranker:
         order = sorted(range(len(running)), key=lambda index: (gaps[index], -round(totals[index], 9)))
         ranked = [replace(running[index], total=float(totals[index])) for index in order]
         if self._guards:
-            ranked = check_finalists(source, ranked, self._models.entailment, self._guards, finalists, self._coverage)
+            model = self._models.entailment
+            ranked = check_finalists(source, ranked, model, self._guards, finalists, self._coverage, veto)
         return Ranking(source, source if ranked[0].rejected else ranked[0].text, (*ranked, *pruned))
 
     def _contenders(

@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from plainly_core.command import Subparsers, add_command, add_device_option, at_least, progress
+from plainly_core.errors import PlainlyError
 from plainly_core.processes import Group, process_group
 
 if TYPE_CHECKING:
     from plainly_core.corpora.pairs import Pair
+
+_BACKBONE, _RANK = "facebook/bart-base", 32
 
 
 def register(models: Subparsers) -> None:
@@ -21,10 +24,11 @@ def register(models: Subparsers) -> None:
     add("-o", "--output", type=Path, required=True, metavar="DIR", help="run the command again to resume")
     add("--filter", choices=["full", "rules", "none"], default="full", help="full is the rules, then entailment")
     add("--sample", type=at_least(1), metavar="N", help="keep only N instructive pairs before checking entailment")
-    add("--backbone", default="facebook/bart-base", metavar="NAME", help="a BART model on the hub, or its folder")
+    add("--start-from", metavar="DIR", help="go on from the adapter in this folder, or from `bundled`")
+    add("--backbone", metavar="NAME", help=f"a BART model on the hub, or its folder (default: {_BACKBONE})")
     add("--entailment-model", metavar="NAME", help="on the hub, or its folder")
     add("--complexity-alpha", type=at_least(0, float), default=2.0, metavar="A", help="0 is plain cross-entropy")
-    add("--rank", type=at_least(1), default=32, metavar="N", help="of the adapter (default: %(default)s)")
+    add("--rank", type=at_least(1), metavar="N", help=f"of a new adapter (default: {_RANK})")
     add("--epochs", type=at_least(1), default=3, metavar="N", help="default: %(default)s")
     add("--batch-size", type=at_least(1), default=16, metavar="N", help="in pairs (default: %(default)s)")
     add("--learning-rate", type=at_least(0, float), default=5e-4, metavar="R", help="default: %(default)s")
@@ -59,19 +63,31 @@ def _filtered(args: argparse.Namespace, device: str, group: Group) -> list["Pair
 
 def _train(args: argparse.Namespace) -> None:
     """Train an adapter for `plainly simplify --model` on complex-simple pairs."""
+    from plainly.neural.adapter import Adapter
     from plainly.neural.training import Settings, train_adapter
     from plainly_core.corpora.pairs import read_corpus
     from plainly_core.hub import choose_device
+    from plainly_core.storage import BUNDLED_MODELS
 
     device = choose_device(args.device)
     valid = [pair for pair in read_corpus(args.valid)["train"] if pair.source and pair.target] if args.valid else None
+    start = None
+    if args.start_from:
+        if Path(args.start_from).resolve() == args.output.resolve():
+            raise PlainlyError("-o must be another folder than --start-from, whose adapter would be replaced")
+        start = Adapter.load(BUNDLED_MODELS if args.start_from == "bundled" else args.start_from)
+        if args.rank not in (None, start.rank):
+            raise PlainlyError(f"the adapter in --start-from has rank {start.rank}; leave out --rank")
+    name, rank = args.backbone or (start.backbone if start else _BACKBONE), start.rank if start else args.rank or _RANK
     # The adapter records its backbone, and must find it again from any folder.
-    backbone = str(Path(args.backbone).resolve()) if Path(args.backbone).is_dir() else args.backbone
+    backbone = str(Path(name).resolve()) if Path(name).is_dir() else name
     settings = Settings(
-        backbone, args.complexity_alpha, args.rank, args.epochs, args.batch_size, args.learning_rate, args.seed
+        backbone, args.complexity_alpha, rank, args.epochs, args.batch_size, args.learning_rate, args.seed
     )
     with process_group() as group:
         pairs = _filtered(args, device, group)
-        loss = train_adapter(pairs, valid, args.output, settings, device=device, group=group, track=progress)
+        loss = train_adapter(
+            pairs, valid, args.output, settings, start=start, device=device, group=group, track=progress
+        )
     if group.leads:
         print(f"{args.output}: validation loss {loss:.4f}")

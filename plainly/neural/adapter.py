@@ -53,9 +53,20 @@ class Adapter(nn.Module):
         """(rows, controls.FEATURES) to (rows, width): what is added to each of the decoder's input embeddings."""
         return features @ self.tensors["controls"]
 
+    @property
+    def rank(self) -> int:
+        return next(len(tensor) for name, tensor in self.tensors.items() if name.endswith("/down"))
+
+    def _fitting_layers(self, model: Any) -> dict[str, nn.Linear]:
+        layers = _layers(model)
+        fits = {"controls", *(f"{name}/{part}" for name in layers for part in ("down", "up"))} == set(self.tensors)
+        if not fits or self.tensors["controls"].shape[1] != model.config.d_model:
+            raise PlainlyError(f"the adapter was trained on {self.backbone}, and does not fit this backbone")
+        return layers
+
     def attach(self, model: Any) -> None:
         """For training: add each update beside its layer, which keeps the backbone frozen."""
-        for name, layer in _layers(model).items():
+        for name, layer in self._fitting_layers(model).items():
 
             def add_update(_: nn.Module, inputs: tuple[Tensor], output: Tensor, name: str = name) -> Tensor:
                 narrow = nn.functional.linear(inputs[0], self.tensors[f"{name}/down"])
@@ -66,11 +77,7 @@ class Adapter(nn.Module):
     @torch.no_grad()
     def merge_into(self, model: Any) -> None:
         """For decoding: fold the updates into the backbone's weights, where they cost nothing."""
-        layers = _layers(model)
-        fits = {"controls", *(f"{name}/{part}" for name in layers for part in ("down", "up"))} == set(self.tensors)
-        if not fits or self.tensors["controls"].shape[1] != model.config.d_model:
-            raise PlainlyError(f"the adapter was trained on {self.backbone}, and does not fit this backbone")
-        for name, layer in layers.items():
+        for name, layer in self._fitting_layers(model).items():
             layer.weight.addmm_(self.tensors[f"{name}/up"], self.tensors[f"{name}/down"])
 
     def save(self, folder: Path, **notes: Any) -> None:

@@ -101,7 +101,9 @@ class Decoder(nn.Module):
         self.common = _linear(self.output_weight[:COMMON_TOKENS], self.output_bias[:COMMON_TOKENS])
         self.common_count = len(self.common.weight)
         if int8 and device == "cpu":
-            quantize(self)
+            # The source is read once, so 8 bits would save little there, and every rewrite would share the error.
+            linear = (name for name, module in self.named_modules() if isinstance(module, nn.Linear))
+            quantize(self, [name for name in linear if not name.startswith("encoder") and not name.endswith("memory")])
 
     def begin(self, source: Sequence[int], allowed: Sequence[int], controls: Tensor, max_steps: int) -> State:
         """Encode a source. `allowed` are tokens to score beyond the common ones; `controls` is (rows, width)."""

@@ -35,18 +35,10 @@ def screen(source: str, rewrites: Sequence[Candidate], floor: float) -> tuple[li
 def choose(source: str, pool: Sequence[Candidate], reranker: Reranker, generator: Generator, finalists: int) -> Ranking:
     """Rerank, and have the model proofread the finalists: a mean score hides one bad word."""
 
-    @cache
-    def reads_badly(text: str) -> bool:
-        return text != source and generator.weakest(source, text) < _WEAKEST
+    def proofread(source: str, text: str) -> list[str]:
+        return ["reads badly"] if generator.weakest(source, text) < _WEAKEST else []
 
-    out: list[Candidate] = []
-    while True:
-        ranking = reranker.rerank(source, pool, finalists=finalists)
-        passed = [candidate for candidate in ranking.candidates if not candidate.rejected]
-        if not (bad := [c for c in passed[:finalists] if reads_badly(c.text)]):
-            return replace(ranking, candidates=(*ranking.candidates, *out))
-        out += [c for c in ranking.candidates if c.rejected] + [replace(c, rejected=("reads badly",)) for c in bad]
-        pool = [candidate for candidate in passed if candidate not in bad]
+    return reranker.rerank(source, pool, finalists=finalists, veto=proofread)
 
 
 class NeuralEngine:
@@ -68,9 +60,5 @@ class NeuralEngine:
         rewrites = [c for group in self._generator.generate(sentence, self._level.requests) for c in group]
         sound, faulty = screen(sentence, rewrites, self._level.floor_for(sentence))
         sound += [Candidate(found.text, self._level.floor) for found in self._trees(sentence)] if self._trees else []
-        ranking = choose(sentence, sound, self._reranker, self._generator, 1)
-        if finalists > 1:
-            # Proofreading more finalists rescales the scores, which must not change the choice itself.
-            more = choose(sentence, sound, self._reranker, self._generator, finalists).candidates
-            ranking = replace(ranking, candidates=(ranking.candidates[0], *(c for c in more if c.text != ranking.text)))
+        ranking = choose(sentence, sound, self._reranker, self._generator, finalists)
         return Choice(replace(ranking, candidates=(*ranking.candidates, *faulty)))

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 
 from plainly.layout import splice
-from plainly.result import Edit, find_edits
+from plainly.result import Edit, find_edits, join_edits
 from plainly_core.lexicon import content_stems
 from plainly_core.records import Candidate
 
@@ -25,16 +25,9 @@ def _splits(edit: Edit) -> bool:
     return len(_STOP.findall(edit.after)) != len(_STOP.findall(edit.before))
 
 
-def _edits(source: str, text: str) -> list[Edit]:
+def _one_split(first: Edit, gap: str, second: Edit) -> bool:
     """A split is joined with any edit up to three words away, since the new sentence needs both to be whole."""
-    edits: list[Edit] = []
-    for edit in find_edits(source, text):
-        gap = source[edits[-1].end : edit.start] if edits else ""
-        if edits and len(gap.split()) <= 3 and (_splits(edit) or _splits(edits[-1])):
-            first = edits.pop()
-            edit = Edit(first.start, edit.end, first.before + gap + edit.before, first.after + gap + edit.after)
-        edits.append(edit)
-    return edits
+    return len(gap.split()) <= 3 and (_splits(first) or _splits(second))
 
 
 def _sort_edits(source: str, text: str) -> tuple[list[Edit], list[Edit], bool]:
@@ -43,7 +36,7 @@ def _sort_edits(source: str, text: str) -> tuple[list[Edit], list[Edit], bool]:
     rewording: list[Edit] = []
     dropping: list[Edit] = []
     local = True
-    for edit in _edits(source, text):
+    for edit in join_edits(source, find_edits(source, text), _one_split):
         before, after = content_stems(edit.before), content_stems(edit.after)
         in_place = before & kept == after & known
         # A new sentence may repeat the subject.

@@ -160,12 +160,14 @@ def train_adapter(
     folder: Path,
     settings: Settings,
     *,
+    start: Adapter | None = None,
     device: str = "cpu",
     group: Group = ALONE,
     track: Callable[[Sequence[list[int]], str], Iterable[list[int]]] = lambda batches, _: batches,
 ) -> float:
     """Train, or resume, and keep in `folder` the epoch with the best validation loss, which is returned.
 
+    Training goes on from the weights of `start`, if it is given, with a new schedule.
     The processes of `group` split each batch, so their number changes the speed and not the schedule.
     """
     if valid_pairs is None:
@@ -175,8 +177,10 @@ def train_adapter(
     if not train or not valid:
         raise PlainlyError(f"too few pairs are left: {len(train)} for training and {len(valid)} for validation")
     torch.manual_seed(settings.seed)
-    run = _Run(model, Adapter.create(settings.backbone, model, settings.rank), settings, device, group)
-    key = hashlib.sha256(repr((settings, pairs, valid_pairs)).encode()).hexdigest()
+    origin = [start.tensors["controls"].tolist()] if start else []  # enough to tell two adapters apart
+    key = hashlib.sha256(repr((settings, pairs, valid_pairs, *origin)).encode()).hexdigest()
+    tensors = (start or Adapter.create(settings.backbone, model, settings.rank)).tensors
+    run = _Run(model, Adapter(settings.backbone, dict(tensors)), settings, device, group)
     run.restore(folder / _STATE, key)
     per_epoch, saved = math.ceil(len(train) / settings.batch_size), time.monotonic()
     logger.info("training on %d pairs, on %s: %d steps an epoch", len(train), device, per_epoch)

@@ -167,6 +167,22 @@ def test_two_processes_agree_resume_and_equal_one(backbone, plainly_cli, write, 
     torch.testing.assert_close(two, one, atol=5e-5, rtol=2e-3)
 
 
+def test_training_goes_on_from_an_adapter(backbone, parts, plainly_cli, tmp_path):
+    parts[2].save(tmp_path / "first")
+    files = [SAMPLE / "valid.complex", SAMPLE / "valid.simple"]
+    command = ["train", "neural", "--train", *files, "--filter", "none", "--epochs", 1, "--start-from"]
+    plainly_cli(*command, tmp_path / "first", "--learning-rate", 0.001, "-o", tmp_path / "second")
+    first, second = (Adapter.load(tmp_path / name) for name in ("first", "second"))
+    assert (second.backbone, second.rank) == (backbone, 2)
+    assert 0 < (second.tensors["controls"] - first.tensors["controls"]).abs().max() < 0.01
+    for options, message in [
+        ([tmp_path / "first", "-o", tmp_path / "first"], "another folder"),
+        ([tmp_path / "first", "--rank", 4, "-o", tmp_path / "third"], "has rank 2"),
+        (["bundled", "--backbone", backbone, "-o", tmp_path / "third"], "does not fit"),
+    ]:
+        assert message in plainly_cli(*command, *options, status=2).err
+
+
 def test_the_sample_favours_easier_words():
     pairs = [Pair(f"He purchased {n} enormous residences.", f"He bought {n} big homes.") for n in range(100)]
     pairs += [Pair(f"He had {n} big homes there.", f"He had {n} big homes.") for n in range(100)]
@@ -247,6 +263,6 @@ def test_the_model_proofreads_the_finalist():
     source, weights = "Owners must ensure that their dogs are kept under control.", {"model": 1}
     broken, sound = "Owners must ensure that their dogs under control.", "Owners must keep their dogs under control."
     pool = [Candidate(broken, -0.1), Candidate(sound, -0.2), Candidate(source, -0.3)]
-    ranking = choose(source, pool, Reranker(weights, clusters=0), Generator(BUNDLED_MODELS), 1)
+    ranking = choose(source, pool, Reranker(weights, clusters=0, guards="medium"), Generator(BUNDLED_MODELS), 1)
     assert ranking.text != broken
     assert (broken, ("reads badly",)) in [(candidate.text, candidate.rejected) for candidate in ranking.candidates]
