@@ -9,7 +9,7 @@ from plainly_core.errors import PlainlyError
 from plainly_core.facts import lists, logic
 from plainly_core.facts.literals import literals, term_pattern, without_literals
 from plainly_core.facts.names import Name, names, pieces
-from plainly_core.facts.quantities import Quantity, date_words, quantities
+from plainly_core.facts.quantities import Quantity, date_words, loses_limit, quantities
 from plainly_core.lexicon import content_stems
 from plainly_core.sentences import split_sentences
 from plainly_core.tokens import plain_typography, words
@@ -53,6 +53,8 @@ def _quantities(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
     if not may_drop:
         yield from (f'drops the quantity "{quantity.written}"' for quantity in Counter(old) - Counter(new))
         yield from (f'drops the date "{word}"' for word in sorted(date_words(source) - date_words(candidate)))
+        if loses_limit(source, candidate):
+            yield "drops a limit"
 
 
 def _occurs(name: Name, text: str) -> bool:

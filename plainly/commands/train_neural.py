@@ -32,6 +32,7 @@ def register(models: Subparsers) -> None:
     add("--epochs", type=at_least(1), default=3, metavar="N", help="default: %(default)s")
     add("--batch-size", type=at_least(1), default=16, metavar="N", help="in pairs (default: %(default)s)")
     add("--learning-rate", type=at_least(0, float), default=5e-4, metavar="R", help="default: %(default)s")
+    add("--bfloat16", action="store_true", help="16-bit arithmetic on a CPU too: faster only where the CPU has it")
     add("--seed", type=at_least(0), default=1, metavar="N")
 
 
@@ -87,7 +88,15 @@ def _train(args: argparse.Namespace) -> None:
     with process_group() as group:
         pairs = _filtered(args, device, group)
         loss = train_adapter(
-            pairs, valid, args.output, settings, start=start, device=device, group=group, track=progress
+            pairs,
+            valid,
+            args.output,
+            settings,
+            start=start,
+            device=device,
+            bfloat16=args.bfloat16,
+            group=group,
+            track=progress,
         )
     if group.leads:
         print(f"{args.output}: validation loss {loss:.4f}")

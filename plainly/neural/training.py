@@ -7,6 +7,7 @@ import math
 import pickle
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -83,7 +84,13 @@ def _read_state(path: Path, key: str) -> dict[str, Any] | None:
 class _Run:
     """Everything that changes during training. Saving and restoring it makes a resumed run equal an unbroken one."""
 
-    def __init__(self, model: Any, adapter: Adapter, settings: Settings, device: str, group: Group) -> None:
+    def __init__(
+        self, model: Any, adapter: Adapter, settings: Settings, device: str, group: Group, bfloat16: bool
+    ) -> None:
+        self.half = bfloat16 or (device.startswith("cuda") and torch.cuda.is_bf16_supported())
+        for layer in model.model.modules() if self.half else ():
+            if isinstance(layer, torch.nn.Linear):
+                layer.bfloat16()  # autocast would convert frozen weights again at every step
         self.model, self.adapter, self.settings, self.device = model.to(device), adapter.to(device), settings, device
         self.optimizer = torch.optim.AdamW(adapter.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
         self.group, self.step, self.best = group, 0, math.inf
@@ -94,8 +101,7 @@ class _Run:
         share = examples[self.group.rank :: self.group.size]
         batch = collate(share or examples[:1], self.model.config.pad_token_id, self.device)
         vocabulary = shortlist(examples, self.model.config.vocab_size).to(self.device)
-        half = self.device.startswith("cuda") and torch.cuda.is_bf16_supported()
-        with torch.autocast("cuda", torch.bfloat16, enabled=half):
+        with torch.autocast(torch.device(self.device).type, torch.bfloat16) if self.half else nullcontext():
             weighted, plain = losses(self.model, self.adapter, batch, vocabulary)
         # A process with no share must still take part in summing the gradients.
         return weighted * bool(share), plain * bool(share)
@@ -162,6 +168,7 @@ def train_adapter(
     *,
     start: Adapter | None = None,
     device: str = "cpu",
+    bfloat16: bool = False,
     group: Group = ALONE,
     track: Callable[[Sequence[list[int]], str], Iterable[list[int]]] = lambda batches, _: batches,
 ) -> float:
@@ -180,7 +187,7 @@ def train_adapter(
     origin = [start.tensors["controls"].tolist()] if start else []  # enough to tell two adapters apart
     key = hashlib.sha256(repr((settings, pairs, valid_pairs, *origin)).encode()).hexdigest()
     tensors = (start or Adapter.create(settings.backbone, model, settings.rank)).tensors
-    run = _Run(model, Adapter(settings.backbone, dict(tensors)), settings, device, group)
+    run = _Run(model, Adapter(settings.backbone, dict(tensors)), settings, device, group, bfloat16)
     run.restore(folder / _STATE, key)
     per_epoch, saved = math.ceil(len(train) / settings.batch_size), time.monotonic()
     logger.info("training on %d pairs, on %s: %d steps an epoch", len(train), device, per_epoch)

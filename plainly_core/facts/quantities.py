@@ -38,6 +38,8 @@ _BOUNDS = _synonyms("""
     about/approximately/around/roughly/an_estimated/circa/nearly/almost
 """)
 _HOW_OFTEN = re.compile(r" (?:every|each|per|daily|weekly|monthly|an? (?:hour|day|week|month|year))\b")
+_EXCEEDS = re.compile(r"\b(?:exceed(?:s|ed|ing)?|in excess of)\b", re.IGNORECASE)
+_BEYOND = re.compile(r"\b(?:exce\w+|than|over|above|beyond|past|pass\w*|up to|at most|beats?|too)\b", re.IGNORECASE)
 _SCALES = "hundred|thousand|million|billion|trillion"
 
 
@@ -91,6 +93,11 @@ def quantities(text: str) -> list[Quantity]:
             )
         )
     return found
+
+
+def loses_limit(source: str, text: str) -> bool:
+    """For limits with no number: "do not exceed the dose" is not "do not take the dose"."""
+    return bool(_EXCEEDS.search(source)) and not _BEYOND.search(text)
 
 
 def date_words(text: str) -> set[str]:

@@ -183,6 +183,17 @@ def test_training_goes_on_from_an_adapter(backbone, parts, plainly_cli, tmp_path
         assert message in plainly_cli(*command, *options, status=2).err
 
 
+def test_bfloat16_learns_nearly_the_same(backbone, plainly_cli, tmp_path):
+    files = [SAMPLE / "valid.complex", SAMPLE / "valid.simple"]
+    command = ["train", "neural", "--train", *files, "--filter", "none", "--backbone", backbone, "--epochs", 1]
+    full, half = (
+        float(plainly_cli(*command, *options, "-o", tmp_path / name).lines[-1].split()[-1])
+        for name, options in [("full", []), ("half", ["--bfloat16"])]
+    )
+    assert half != full
+    assert half == pytest.approx(full, rel=0.01)
+
+
 def test_the_sample_favours_easier_words():
     pairs = [Pair(f"He purchased {n} enormous residences.", f"He bought {n} big homes.") for n in range(100)]
     pairs += [Pair(f"He had {n} big homes there.", f"He had {n} big homes.") for n in range(100)]

@@ -42,6 +42,7 @@ NEVER = [
 ONLY_WHEN_STRONG = [
     ("The bridge, built in 1990, is long.", "The bridge is long.", "drops the quantity"),
     ("The shop, which does not open late, is small.", "The shop is small.", "drops a negation"),
+    ("Do not exceed the stated dose.", "Do not take the stated dose.", "drops a limit"),
     ("We will call unless you object.", "We will call.", '"unless"'),
     ("Take it only if it hurts.", "Take it if it hurts.", '"only if"'),
     ("Tell us prior to any work.", "Tell us.", '"before"'),
@@ -72,6 +73,7 @@ ALWAYS = [
     ("The balance is payable on completion.", "The rest must be paid at the end."),
     ("It is a fine not exceeding £1,000.", "It is a fine of up to £1,000."),
     ("I have amended the draft and highlighted the gaps.", "I have changed the draft. I have marked the gaps."),
+    ("Do not exceed the stated dose.", "Do not take more than the stated dose."),
     ("He left in May.", "In May, he left."),
 ]
 
