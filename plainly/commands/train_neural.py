@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from plainly_core.command import Subparsers, add_command, add_device_option, at_least, progress
-from plainly_core.errors import PlainlyError
+from plainly_core.errors import InputError, PlainlyError
 from plainly_core.processes import Group, process_group
 
 if TYPE_CHECKING:
@@ -46,6 +46,8 @@ def _filtered(args: argparse.Namespace, device: str, group: Group) -> list["Pair
     from rerank.entailment import DEFAULT_MODEL, Entailment
 
     pairs = read_corpus(args.train)["train"]
+    if not any(pair.source and pair.target for pair in pairs):
+        raise InputError(args.train[-1], "holds no pair of a complex and a simple sentence")
     sampling = (args.sample, args.seed) if args.sample else ()
     key = hashlib.sha256(repr((args.filter, args.entailment_model, pairs, *sampling)).encode()).hexdigest()
     path = args.output / f"pairs-{key[:8]}.tsv"

@@ -6,6 +6,7 @@ This keeps one copy, and scores only common tokens and the source's own.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import torch
@@ -100,31 +101,35 @@ class Decoder(nn.Module):
         self.output_weight, self.output_bias = model.lm_head.weight.to(device), model.final_logits_bias[0].to(device)
         self.common = _linear(self.output_weight[:COMMON_TOKENS], self.output_bias[:COMMON_TOKENS])
         self.common_count = len(self.common.weight)
+        self._memories = lru_cache(maxsize=1)(self._remember)  # a source is decoded, and then its finalists are scored
         if int8 and device == "cpu":
             # The source is read once, so 8 bits would save little there, and every rewrite would share the error.
             linear = (name for name, module in self.named_modules() if isinstance(module, nn.Linear))
             quantize(self, [name for name in linear if not name.startswith("encoder") and not name.endswith("memory")])
 
+    def _remember(self, source: tuple[int, ...]) -> list[Tensor]:
+        encoded = self.encoder(torch.tensor([source], device=self.positions.device)).last_hidden_state[0]
+        return [layer.remember(encoded) for layer in self.layers]
+
     def begin(self, source: Sequence[int], allowed: Sequence[int], controls: Tensor, max_steps: int) -> State:
         """Encode a source. `allowed` are tokens to score beyond the common ones; `controls` is (rows, width)."""
         device = self.positions.device
-        encoded = self.encoder(torch.tensor([source], device=device)).last_hidden_state[0]
         rare = torch.tensor(sorted({t for t in allowed if t >= self.common_count}), dtype=torch.long, device=device)
         weight, bias = self.output_weight[rare], self.output_bias[rare]
-        memories = [layer.remember(encoded) for layer in self.layers]
+        memories = self._memories(tuple(source))
         heads, size = memories[0].shape[2], memories[0].shape[4]
         state = State(
             vocabulary=torch.cat([torch.arange(self.common_count, device=device), rare]),
             rare=lambda x: nn.functional.linear(x, weight, bias),
             memories=memories,
             controls=controls.to(device),
-            past=encoded.new_empty(len(controls), len(self.layers), 2, heads, max_steps + 1, size),
+            past=memories[0].new_empty(len(controls), len(self.layers), 2, heads, max_steps + 1, size),
         )
         self.step(state, torch.full((len(controls),), self.opening, device=device))
         return state
 
-    def score(self, source: Sequence[int], text: Sequence[int], controls: Tensor) -> Tensor:
-        """The log-probability of each of a text's tokens, and of its end."""
+    def score(self, source: Sequence[int], text: Sequence[int], controls: Tensor) -> tuple[Tensor, Tensor]:
+        """The log-probability of each of a text's tokens and of its end; and that of the likeliest token there."""
         # The two opening steps go alone: their huge activations would coarsen the 8-bit scale of all the others.
         state = self.begin(source, [*source, *text], controls, 1)
         tokens = state.vocabulary.new_tensor([self.start, *text, self.end])
@@ -133,7 +138,8 @@ class Decoder(nn.Module):
         for layer, memory, past in zip(self.layers, state.memories, state.past[0], strict=True):
             x = layer.read(x, memory, past)
         columns = torch.searchsorted(state.vocabulary, tokens[1:])
-        return torch.cat([first, self._log_probs(state, x)]).gather(1, columns[:, None])[:, 0]
+        log_probs = torch.cat([first, self._log_probs(state, x)])
+        return log_probs.gather(1, columns[:, None])[:, 0], log_probs.amax(dim=1)
 
     def _log_probs(self, state: State, x: Tensor) -> Tensor:
         return torch.cat([self.common(x), state.rare(x)], dim=1).log_softmax(dim=1)

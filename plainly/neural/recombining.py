@@ -47,7 +47,7 @@ def _sort_edits(source: str, text: str) -> tuple[list[Edit], list[Edit], bool]:
 
 
 def _merge(source: str, votes: dict[Edit, list[float]], least: int, floor: float) -> Iterator[Candidate]:
-    """The most popular edits that keep clear of each other."""
+    """The most popular edit, then the two most popular that keep clear of each other, and so on."""
 
     def clear(one: Edit, other: Edit) -> bool:
         return len(source[min(one.end, other.end) : max(one.start, other.start)].split()) >= _LEAST_GAP
@@ -57,8 +57,7 @@ def _merge(source: str, votes: dict[Edit, list[float]], least: int, floor: float
         trusted = max(votes[edit]) >= floor or len(votes[edit]) >= _SEVERAL
         if trusted and len(votes[edit]) >= least and all(clear(edit, other) for other in chosen):
             chosen.append(edit)
-    if chosen:
-        yield Candidate(_apply(source, chosen), max(floor, fmean(max(floor, *votes[edit]) for edit in chosen)))
+            yield Candidate(_apply(source, chosen), max(floor, fmean(max(floor, *votes[edit]) for edit in chosen)))
 
 
 def recombine(source: str, rewrites: Sequence[Candidate], floor: float) -> Iterator[Candidate]:
@@ -74,5 +73,6 @@ def recombine(source: str, rewrites: Sequence[Candidate], floor: float) -> Itera
         for votes, edits in ((reworded, rewording), (dropped, dropping)) if local else ():
             for edit in edits:
                 votes.setdefault(edit, []).append(rewrite.score or 0.0)
-    for votes, least in ((reworded, 1), (reworded, 2), (reworded | dropped, 2)):
-        yield from _merge(source, votes, least, floor)
+    unsplit = {edit: votes for edit, votes in reworded.items() if not _splits(edit)}
+    tallies = (reworded, 1), (unsplit, 1), (reworded | dropped, 2)
+    yield from {c.text: c for votes, least in tallies for c in _merge(source, votes, least, floor)}.values()

@@ -84,7 +84,7 @@ def test_our_decoder_with_merged_weights_scores_as_training_does(parts, backbone
     found = -sum(decoder.step(state, torch.tensor([tokens[at]]))[0, tokens[at + 1]] for at in range(len(tokens) - 1))
     assert found.item() == pytest.approx(expected, rel=1e-4)
     at_once = decoder.score(example.source.tolist(), tokens[1:-1], adapter.embed_controls(example.controls[None]))
-    assert -at_once.sum().item() == pytest.approx(expected, rel=1e-4)
+    assert -at_once[0].sum().item() == pytest.approx(expected, rel=1e-4)
 
 
 @pytest.mark.parametrize(("beam", "penalty"), [(1, 0.0), (3, 0.0), (3, 1.0)])
@@ -183,6 +183,11 @@ def test_training_goes_on_from_an_adapter(backbone, parts, plainly_cli, tmp_path
         assert message in plainly_cli(*command, *options, status=2).err
 
 
+def test_a_file_with_no_pair_is_named(plainly_cli, write, tmp_path):
+    pairs = write("pairs.tsv", ["complex\tsimple"])
+    assert "pairs.tsv" in plainly_cli("train", "neural", "--train", pairs, "-o", tmp_path / "model", status=2).err
+
+
 def test_bfloat16_learns_nearly_the_same(backbone, plainly_cli, tmp_path):
     files = [SAMPLE / "valid.complex", SAMPLE / "valid.simple"]
     command = ["train", "neural", "--train", *files, "--filter", "none", "--backbone", backbone, "--epochs", 1]
@@ -267,7 +272,7 @@ def test_recombining_restores_what_was_dropped_and_merges_trusted_edits():
     ]
     texts = [candidate.text for candidate in recombine(source, rewrites, floor=-0.5)]
     assert texts[0] == "They bought a house near the old river and commenced work."
-    assert texts[3:] == ["They bought a house near the old river and began work."]
+    assert texts[3:] == [texts[0], "They bought a house near the old river and began work."]
 
 
 def test_the_model_proofreads_the_finalist():
