@@ -37,14 +37,19 @@ def _skip_unused_distances(encoder: Any) -> None:
     encoder.register_forward_pre_hook(narrow)
 
 
+def load_cross_encoder(name: str) -> tuple[Any, Any]:
+    tokenizer, model = load_pretrained(name, "AutoModelForSequenceClassification")
+    if model.config.model_type == "deberta-v2":
+        _skip_unused_distances(model.deberta.encoder)
+    return tokenizer, model
+
+
 class Entailment:
     def __init__(self, name: str = DEFAULT_MODEL, *, device: str = "cpu") -> None:
-        self._tokenizer, model = load_pretrained(name, "AutoModelForSequenceClassification")
+        self._tokenizer, model = load_cross_encoder(name)
         labels = {label.lower(): int(index) for index, label in model.config.id2label.items()}
         if "entailment" not in labels:
             raise PlainlyError(f'{name} is not an entailment model: it has no "entailment" label')
-        if model.config.model_type == "deberta-v2":
-            _skip_unused_distances(model.deberta.encoder)
         self._model, self._label = model.to(device), labels["entailment"]
         self._batch = 16 if device == "cpu" else 256
 

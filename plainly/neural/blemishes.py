@@ -27,6 +27,9 @@ _FRAGMENT = re.compile(r"(?:Which|Whose|And|Or|Including|Such as|Depending [^,]*
 _SUBORDINATE = re.compile(
     r"(?:Even if|Even though|If|Unless|Because|Although|Though|While|Whereas|When|Until)\b[^,?]*$"
 )
+_DEPENDENT = re.compile(r"\b(?:[Aa]lthough|[Tt]hough|Because|Since|While|Having|Being|whose)\b|, (?:which|who)\b[^,]*,")
+_JOINT = re.compile(r"\b(?:and|but|so)\b|[.!?] ")
+_AUXILIARY = re.compile(r"\b(?:is|are|was|were|has|have|had)\b")
 
 
 def _marks(text: str) -> Counter[str]:
@@ -60,6 +63,14 @@ def _fragments(text: str) -> int:
     return sum(bool(_FRAGMENT.match(s)) for s in sentences[1:]) + sum(bool(_SUBORDINATE.match(s)) for s in sentences)
 
 
+def _runs_on(source: str, candidate: str) -> bool:
+    """Whether a dependent clause has become a main one, with only a comma to join it to the other."""
+    dependent, joints, verbs = (
+        len(pattern.findall(candidate)) - len(pattern.findall(source)) for pattern in (_DEPENDENT, _JOINT, _AUXILIARY)
+    )
+    return "," in candidate and dependent < 0 and joints <= 0 and verbs >= 0
+
+
 def _unbalanced(text: str) -> tuple[int, int]:
     return text.count("(") - text.count(")"), text.count('"') % 2
 
@@ -85,6 +96,8 @@ def _slips_of_form(source: str, candidate: str) -> Iterator[str]:
         yield "ends with another punctuation mark"
     if _fragments(candidate) > _fragments(source):
         yield "leaves a sentence fragment"
+    if _runs_on(source, candidate):
+        yield "runs two clauses together"
 
 
 def _slips_of_sense(source: str, candidate: str) -> Iterator[str]:

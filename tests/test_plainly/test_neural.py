@@ -249,6 +249,7 @@ def test_blemishes(candidate, blemish):
         ("It rained and people left.", "It rained. people left.", "lower case"),
         ("Diabetes is common.", "Diabetes is common. It is called diabetes.", "repeats"),
         ("Stop, even if it hurts.", "Stop. Even if it hurts.", "fragment"),
+        ("The hall, which is old, was sold.", "The hall is old, was sold.", "two clauses"),
     ],
 )
 def test_more_blemishes(source, candidate, blemish):
