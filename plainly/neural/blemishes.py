@@ -21,6 +21,10 @@ _HEDGE = re.compile(
 _DOUBT = re.compile(
     r"\b(?:may|might|can|could|should|probably|usually|often|about|think|thinks|say|says|said|claim\w*|plan\w*)\b"
 )
+_REPORTED = re.compile(
+    r"\b(?:whether|(?:suggest|estimate|believe|claim|allege|argue|fear|think|warn)(?:s|d|ed)? that)\b[^;]*$"
+)
+_REPORTING = re.compile(r"\b(?:whether|suggest|estimat|believ|claim|alleg|argu|fear|think|warn|say|said)")
 _SMALL_START = re.compile(r"\w{3}[.!?] [a-z]")
 _STOP = re.compile(r"([.!?:;,]?)[\"')\]*_]*$")
 _FRAGMENT = re.compile(r"(?:Which|Whose|And|Or|Including|Such as|Depending [^,]*$|Is|Was|Are|Were)\b[^?]*$")
@@ -71,6 +75,14 @@ def _runs_on(source: str, candidate: str) -> bool:
     return "," in candidate and dependent < 0 and joints <= 0 and verbs >= 0
 
 
+def _leaves_a_report(source: str, candidate: str) -> bool:
+    """Whether part of what someone only claims or asks has become a sentence that simply states it."""
+    if not (reported := _REPORTED.search(source)):
+        return False
+    inside = content_stems(reported[0]) - content_stems(source[: reported.start()])
+    return any(not _REPORTING.search(each) and content_stems(each) & inside for each in split_sentences(candidate)[1:])
+
+
 def _unbalanced(text: str) -> tuple[int, int]:
     return text.count("(") - text.count(")"), text.count('"') % 2
 
@@ -112,6 +124,8 @@ def _slips_of_sense(source: str, candidate: str) -> Iterator[str]:
     hedged = _HEDGE.search(candidate) or len(_DOUBT.findall(candidate)) > len(_DOUBT.findall(source))
     if _HEDGE.search(source) and not hedged:
         yield "states as certain what was not"
+    if _leaves_a_report(source, candidate):
+        yield "states as fact what was only reported"
     if "or" in known and "or" not in words(candidate) and conditions(source):
         yield "breaks up a condition"
 

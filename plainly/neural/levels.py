@@ -17,13 +17,13 @@ class Request:
 @dataclass(frozen=True)
 class Level:
     requests: tuple[Request, ...]
-    floor: float  # the least log-probability for each token; most of the model's slips score below it
+    risk: float  # the most that the critic may find
+    instruction_risk: float  # a slip in an instruction does most harm
     coverage: float | None = None  # see `Reranker`
-    trees: bool = False  # whether the tree engine's candidates join in, where a parser is installed
+    trees: int = 0  # how many of the tree engine's candidates join in, where a parser is installed
 
-    def floor_for(self, sentence: str) -> float:
-        """The model has seen few instructions, and a slip in one does most harm."""
-        return self.floor * (0.75 if is_instruction(sentence) else 1.0)
+    def risk_for(self, sentence: str) -> float:
+        return self.instruction_risk if is_instruction(sentence) else self.risk
 
 
 def _requests(*rows: tuple[float, float, float, int, int]) -> tuple[Request, ...]:
@@ -31,32 +31,28 @@ def _requests(*rows: tuple[float, float, float, int, int]) -> tuple[Request, ...
     return tuple(Request(Controls(*row[:4]), row[4]) for row in rows)
 
 
-# The weights and `medium` are tuned on the first 400 sentences of ASSET validation. The others are set by hand.
-WEIGHTS = {"model": 0.1, "change": 0.3, "simplicity": 0.15, "consensus": 0.45}
+# The weights and `medium` are tuned on the first 400 sentences of ASSET validation and on the critic's held-out labels.
+# The other levels are set by hand.
+WEIGHTS = {"model": 0.1, "change": 0.3, "simplicity": 0.15, "consensus": 0.45, "risk": 0.7}
 _GENTLE = _requests(
-    (0.97, 0.3, 0.6, 1, 0),
-    (0.97, 0.3, 0.6, 0, 0),
-    (1.0, 0.16, 0.6, 1, 0),
-    (0.9, 0.22, 0.6, 0, 0),
-    (0.97, 0.3, 0.6, 0, 1),
-    (0.97, 0.22, 0.6, 0, 3),
-    (0.88, 0.16, 0.6, 1, 0),
-    (0.9, 0.23, 0.6, 1, 0),
-    (1.03, 0.23, 0.6, 1, 0),
-    (1.03, 0.16, 0.6, 1, 1),
+    (0.97, 0.18, 0.8, 1, 0),
+    (0.97, 0.06, 0.9, 0, 0),
+    (0.95, 0.13, 0.8, 0, 0),
+    (0.93, 0.22, 0.75, 0, 0),
+    (1.0, 0.08, 0.95, 1, 0),
+    (0.95, 0.18, 0.8, 0, 1),
 )
 _BOLD = _requests(
-    (0.8, 0.3, 0.6, 0, 0),
-    (0.8, 0.3, 0.6, 1, 0),
-    (0.7, 0.3, 0.6, 0, 0),
-    (0.97, 0.45, 0.6, 0, 0),
-    (0.97, 0.45, 0.6, 1, 0),
-    (0.97, 0.3, 0.6, 1, 2),
-    (1.05, 0.23, 0.6, 2, 0),
-    (0.75, 0.16, 0.6, 0, 0),
+    (0.9, 0.34, 0.7, 0, 0),
+    (0.8, 0.2, 0.8, 0, 0),
+    (0.93, 0.3, 0.7, 1, 0),
+    (0.85, 0.2, 0.8, 1, 0),
+    (0.85, 0.38, 0.7, 1, 0),
+    (0.97, 0.24, 0.75, 1, 1),
 )
+_CUTTING = _requests((0.7, 0.3, 0.7, 0, 0), (0.7, 0.3, 0.7, 1, 0), (0.6, 0.15, 0.8, 0, 0))
 LEVELS = {
-    "light": Level(_GENTLE, floor=-0.5),
-    "medium": Level(_GENTLE + _BOLD, floor=-0.65, coverage=0.04, trees=True),
-    "strong": Level(_BOLD + _requests((0.88, 0.38, 0.7, 1, 0), (0.88, 0.38, 0.7, 0, 0)), floor=-0.8),
+    "light": Level(_GENTLE, risk=0.15, instruction_risk=0.15),
+    "medium": Level(_GENTLE + _BOLD, risk=0.9, instruction_risk=0.2, coverage=0.04, trees=4),
+    "strong": Level(_GENTLE[:1] + _BOLD + _CUTTING, risk=1.0, instruction_risk=0.6),
 }
