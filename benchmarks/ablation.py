@@ -9,7 +9,8 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from benchmarks.inputs import asset
-from plainly.neural.engine import choose, screen
+from plainly.neural.critic import Critic
+from plainly.neural.engine import Judge, from_trees, screen
 from plainly.neural.generator import Generator
 from plainly.neural.levels import LEVELS, WEIGHTS
 from plainly.tree_engine import TreeRewriter
@@ -22,11 +23,8 @@ from rerank.entailment import Entailment
 from rerank.guards import violations
 
 _LEVEL = LEVELS["medium"]
-SOURCES, REFERENCES = (part[400:650] for part in asset())
-GUARDED, UNGUARDED = (
-    Reranker(WEIGHTS, clusters=0, guards="medium", coverage=_LEVEL.coverage),
-    Reranker(WEIGHTS, clusters=0),
-)
+SOURCES, REFERENCES = (part[400:560] for part in asset())
+UNGUARDED = Reranker({**WEIGHTS, "risk": 0}, clusters=0)
 
 
 def report(name: str, system: Callable[[str], str]) -> None:
@@ -37,21 +35,22 @@ def report(name: str, system: Callable[[str], str]) -> None:
 
 
 def pool(source: str, rewrites: Sequence[Candidate]) -> list[Candidate]:
-    return screen(source, rewrites, _LEVEL.floor_for(source))[0]
+    return screen(source, rewrites)[0]
 
 
 def main(model: object, *, parts: bool) -> None:
     generator = Generator(str(model))
     generator.weakest = cache(generator.weakest)
-    groups = cache(lambda source: generator.generate(source, _LEVEL.requests))
+    judge = Judge("medium", generator)
+    groups = cache(lambda source: generator.generate(source, _LEVEL.for_sentence(source).requests))
 
     def guarded(candidates: Callable[[str], Sequence[Candidate]]) -> Callable[[str], str]:
-        return lambda source: choose(source, candidates(source), GUARDED, generator, 1).text
+        return lambda source: judge.choose(source, candidates(source)).text
 
     def rewrites(source: str, *, bans: bool = True) -> list[Candidate]:
         return [
             c
-            for request, group in zip(_LEVEL.requests, groups(source), strict=True)
+            for request, group in zip(_LEVEL.for_sentence(source).requests, groups(source), strict=True)
             if bans or not request.avoid
             for c in group
         ]
@@ -72,7 +71,7 @@ def main(model: object, *, parts: bool) -> None:
         return pool(source, generator.generate(source, _LEVEL.requests[:1], beam=len(_LEVEL.requests))[0])
 
     def with_trees(source: str) -> list[Candidate]:
-        return [*pool(source, rewrites(source)), *(Candidate(each.text, _LEVEL.floor) for each in trees(source))]
+        return [*pool(source, rewrites(source)), *from_trees(trees(source), _LEVEL.for_sentence(source).trees)]
 
     report("The first request alone", lambda source: (rewrites(source) or [Candidate(source)])[0].text)
     report("All requests, reranked", lambda source: UNGUARDED.rerank(source, rewrites(source)).text)
@@ -80,7 +79,7 @@ def main(model: object, *, parts: bool) -> None:
         report("All guards", guarded(lambda source: pool(source, rewrites(source))))
         trees = TreeRewriter("medium")
         report("All requests, the likeliest", likeliest)
-        report("Rules, but no entailment", by_rules)
+        report("Rules, but no critic or entailment", by_rules)
         report("No recombination", guarded(decoded))
         report("No banned words", guarded(lambda source: pool(source, rewrites(source, bans=False))))
         report("With tree candidates", guarded(with_trees))
@@ -88,7 +87,9 @@ def main(model: object, *, parts: bool) -> None:
 
 
 if __name__ == "__main__":
-    # The variants share most of their finalists.
+    # The variants share most of their candidates.
+    risk = cache(lambda critic, source, text, risks=Critic.risks: risks(critic, source, [text])[0])
+    Critic.risks = lambda critic, source, texts: [risk(critic, source, text) for text in texts]
     check = cache(Entailment.probabilities)
     Entailment.probabilities = lambda model, pairs: check(model, tuple(pairs))
     for folder in sys.argv[1:] or [BUNDLED_MODELS]:

@@ -58,7 +58,7 @@ class Judge:
         return risks
 
     def _veto(self, source: str, text: str) -> list[str]:
-        if self._risks[text] > self._level.risk_for(source):
+        if self._risks[text] > self._level.for_sentence(source).risk:
             return ["may be ungrammatical or change the meaning"]
         # A mean score hides one bad word.
         return ["reads badly"] if self._generator.weakest(source, text) < _WEAKEST else []
@@ -81,8 +81,9 @@ class NeuralEngine:
         return self._generator.fits(sentence)
 
     def rank(self, sentence: str, finalists: int) -> Choice:
-        rewrites = [c for group in self._generator.generate(sentence, self._level.requests) for c in group]
+        level = self._level.for_sentence(sentence)
+        rewrites = [c for group in self._generator.generate(sentence, level.requests) for c in group]
         sound, faulty = screen(sentence, rewrites)
-        sound += from_trees(self._trees(sentence), self._level.trees) if self._trees else []
+        sound += from_trees(self._trees(sentence), level.trees) if self._trees and level.trees else []
         ranking = self._judge.choose(sentence, sound, finalists)
         return Choice(replace(ranking, candidates=(*ranking.candidates, *faulty)))

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Train the bundled adapter: on public pairs, then on model-written ones. See README.md.
+# Train the bundled adapter, on public pairs and then on model-written ones; and the critic. See README.md.
 set -euo pipefail
 
 RECIPE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -24,3 +24,4 @@ train public --train "$pairs" --sample 32000 --batch-size 24 --learning-rate 0.0
 step "$WORK/written.tsv" into "$WORK/written.tsv" awk 'NR == 1 || FNR > 1' "$RECIPE"/pairs/{bold,light}.tsv
 train written --train "$WORK/written.tsv" --filter none --start-from "$WORK/public" \
     --batch-size 32 --learning-rate 0.0008
+step "$WORK/critic.safetensors" python "$RECIPE/train_critic.py" "$RECIPE/labels.tsv" "$WORK/critic.safetensors"

@@ -1,6 +1,6 @@
 """Usage: train_critic.py LABELS OUTPUT
 
-Train the critic's adapter on the rows of LABELS whose part is "train". See README.md.
+Train the critic on the rows of LABELS whose part is "train", and score it on those that are "held out".
 """
 
 import csv
@@ -9,6 +9,8 @@ import sys
 from pathlib import Path
 
 import torch
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from plainly.neural.critic import Critic
@@ -17,7 +19,7 @@ EPOCHS, BATCH, LEARNING_RATE = 2, 24, 0.002
 
 
 def read_labels(path: str, part: str) -> list[dict[str, str]]:
-    with open(path, encoding="utf-8", newline="") as file:
+    with Path(path).open(encoding="utf-8", newline="") as file:
         return [row for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE) if row["part"] == part]
 
 
@@ -28,10 +30,10 @@ def batches(rows: list[dict[str, str]]) -> list[list[dict[str, str]]]:
     return random.sample(parts, len(parts))
 
 
-def main(labels: str, output: str) -> None:
+def train(rows: list[dict[str, str]]) -> Critic:
     random.seed(1)
     torch.manual_seed(1)
-    critic, rows = Critic(), read_labels(labels, "train")
+    critic = Critic()
     steps = [batch for _ in range(EPOCHS) for batch in batches(rows)]
     optimizer = torch.optim.AdamW(critic.tensors.parameters(), betas=(0.9, 0.98), fused=True)
     losses = []
@@ -46,7 +48,20 @@ def main(labels: str, output: str) -> None:
         losses.append(loss.item())
         if step % 40 == 0:
             print(f"step {step} of {len(steps)}: loss {sum(losses[-40:]) / 40:.3f}", flush=True)
-    critic.save(Path(output))
+    return critic
+
+
+def score(critic: Critic, rows: list[dict[str, str]]) -> str:
+    parts = batches(rows)
+    logits = torch.cat([critic([(row["source"], row["rewrite"]) for row in part]) for part in parts]).numpy()
+    wrong = [row["label"] == "wrong" for part in parts for row in part]
+    line = LogisticRegression().fit(logits[:, None], wrong)
+    return f"AUC {roc_auc_score(wrong, logits):.3f}; calibration {line.coef_[0, 0]:.1f}, {line.intercept_[0]:.1f}"
+
+
+def main(labels: str, output: str) -> None:
+    train(read_labels(labels, "train")).save(Path(output))
+    print(score(Critic.load(Path(output)), read_labels(labels, "held out")))
 
 
 if __name__ == "__main__":

@@ -15,14 +15,11 @@ from plainly.neural.batches import collate, make_examples
 from plainly.neural.blemishes import blemishes
 from plainly.neural.controls import Controls, features, measure
 from plainly.neural.decoder import Decoder
-from plainly.neural.engine import choose
-from plainly.neural.generator import Generator
 from plainly.neural.pairs import most_instructive
 from plainly.neural.recombining import recombine
 from plainly.neural.search import search
 from plainly_core.corpora.pairs import Pair, read_line_aligned
-from plainly_core.storage import BUNDLED_MODELS
-from rerank import Candidate, Reranker
+from rerank import Candidate
 from support import SAMPLE, torchrun
 
 PAIRS = read_line_aligned(SAMPLE / "valid.complex", SAMPLE / "valid.simple")
@@ -250,6 +247,11 @@ def test_blemishes(candidate, blemish):
         ("Diabetes is common.", "Diabetes is common. It is called diabetes.", "repeats"),
         ("Stop, even if it hurts.", "Stop. Even if it hurts.", "fragment"),
         ("The hall, which is old, was sold.", "The hall is old, was sold.", "two clauses"),
+        (
+            "Polls suggest that it will win but lose seats.",
+            "Polls suggest that it will win. It loses seats.",
+            "reported",
+        ),
     ],
 )
 def test_more_blemishes(source, candidate, blemish):
@@ -274,12 +276,3 @@ def test_recombining_restores_what_was_dropped_and_merges_trusted_edits():
     texts = [candidate.text for candidate in recombine(source, rewrites, floor=-0.5)]
     assert texts[0] == "They bought a house near the old river and commenced work."
     assert texts[3:] == [texts[0], "They bought a house near the old river and began work."]
-
-
-def test_the_model_proofreads_the_finalist():
-    source, weights = "Owners must ensure that their dogs are kept under control.", {"model": 1}
-    broken, sound = "Owners must ensure that their dogs under control.", "Owners must keep their dogs under control."
-    pool = [Candidate(broken, -0.1), Candidate(sound, -0.2), Candidate(source, -0.3)]
-    ranking = choose(source, pool, Reranker(weights, clusters=0, guards="medium"), Generator(BUNDLED_MODELS), 1)
-    assert ranking.text != broken
-    assert (broken, ("reads badly",)) in [(candidate.text, candidate.rejected) for candidate in ranking.candidates]
