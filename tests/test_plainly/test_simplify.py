@@ -9,7 +9,7 @@ from plainly import PlainlyError, Simplifier
 from plainly_core.sentences import split_sentences
 from support import needs, page_data, shell
 
-HARD = "The enormous building was subsequently sold to a private investor."
+HARD = "The enormous building, which had remained vacant for years, was subsequently sold to a private investor."
 DOCUMENT = f"""# {HARD}
 
 Thank you. Additional information, which is updated
