@@ -17,4 +17,5 @@ def quantize(model: nn.Module, layers: Iterable[str] | None = None) -> None:
             from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
         except ImportError:
             return
-        quantize_dynamic(model, dict.fromkeys(layers or [nn.Linear], per_channel_dynamic_qconfig), inplace=True)
+        chosen: Iterable[str | type[nn.Module]] = layers or [nn.Linear]
+        quantize_dynamic(model, dict.fromkeys(chosen, per_channel_dynamic_qconfig), inplace=True)
