@@ -6,6 +6,14 @@ fail() {
     exit 2
 }
 
+# check_work_argument ARGUMENT...: for a recipe whose only argument is its work folder.
+check_work_argument() {
+    if [[ ${1:-} == -* ]] || (($# > 1)); then
+        echo "usage: run.sh [WORK_DIR]    The data is in \$PLAINLY_DATA, or ./data. Run it again to resume." >&2
+        exit 2
+    fi
+}
+
 # fingerprint OUTPUT ARGUMENT...: a checksum of the arguments and of every file that they name, but for OUTPUT.
 fingerprint() {
     local output=$1 argument

@@ -128,8 +128,8 @@ class Decoder(nn.Module):
         self.step(state, torch.full((len(controls),), self.opening, device=device))
         return state
 
-    def score(self, source: Sequence[int], text: Sequence[int], controls: Tensor) -> tuple[Tensor, Tensor]:
-        """The log-probability of each of a text's tokens and of its end; and that of the likeliest token there."""
+    def score(self, source: Sequence[int], text: Sequence[int], controls: Tensor) -> Tensor:
+        """The log-probability of each of a text's tokens, and of its end."""
         # The two opening steps go alone: their huge activations would coarsen the 8-bit scale of all the others.
         state = self.begin(source, [*source, *text], controls, 1)
         tokens = state.vocabulary.new_tensor([self.start, *text, self.end])
@@ -138,8 +138,7 @@ class Decoder(nn.Module):
         for layer, memory, past in zip(self.layers, state.memories, state.past[0], strict=True):
             x = layer.read(x, memory, past)
         columns = torch.searchsorted(state.vocabulary, tokens[1:])
-        log_probs = torch.cat([first, self._log_probs(state, x)])
-        return log_probs.gather(1, columns[:, None])[:, 0], log_probs.amax(dim=1)
+        return torch.cat([first, self._log_probs(state, x)]).gather(1, columns[:, None])[:, 0]
 
     def _log_probs(self, state: State, x: Tensor) -> Tensor:
         return torch.cat([self.common(x), state.rare(x)], dim=1).log_softmax(dim=1)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any
 
 from plainly import tree_engine
 from plainly.engine import Choice
@@ -49,8 +48,15 @@ class Judge:
     def __init__(self, level: str, generator: Generator, *, keep: Sequence[str] = (), device: str = "cpu") -> None:
         self._level, self._generator, self._critic = LEVELS[level], generator, Critic.load().to(device)
         self._risks: dict[str, float] = {}
-        options: dict[str, Any] = {"guards": level, "coverage": self._level.coverage, "keep": keep, "device": device}
-        self._reranker = Reranker(WEIGHTS, clusters=0, scorers={"risk": self}, **options)
+        self._reranker = Reranker(
+            WEIGHTS,
+            clusters=0,
+            scorers={"risk": self},
+            guards=level,
+            coverage=self._level.coverage,
+            keep=keep,
+            device=device,
+        )
 
     def __call__(self, source: str, candidates: Sequence[str]) -> list[float]:
         risks = self._critic.risks(source, candidates)

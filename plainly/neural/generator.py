@@ -58,7 +58,7 @@ class Generator:
         """The log-probability of a rewrite's least likely token, under the controls that the rewrite itself has."""
         controls = self._embed_controls(torch.from_numpy(features([measure(sentence, text)])))
         source, tokens = _encode(sentence, self._tokenizer, ends=True), _encode(text, self._tokenizer)
-        return self._decoder.score(source, tokens, controls)[0].min().item()
+        return self._decoder.score(source, tokens, controls).min().item()
 
     def _decode(self, tokens: Sequence[int]) -> str:
         return " ".join(self._tokenizer.decode(list(tokens), clean_up_tokenization_spaces=False).split())

@@ -6,10 +6,7 @@ RECIPE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 # shellcheck source=recipes/steps.sh
 source "$RECIPE/../steps.sh"
 
-if [[ ${1:-} == -* ]] || (($# > 1)); then
-    echo "usage: run.sh [WORK_DIR]    The data is in \$PLAINLY_DATA, or ./data. Run it again to resume." >&2
-    exit 2
-fi
+check_work_argument "$@"
 WORK=${1:-runs/bingel2016}
 # shellcheck source=recipes/corpora.sh
 source "$RECIPE/../corpora.sh"

@@ -81,7 +81,7 @@ def test_our_decoder_with_merged_weights_scores_as_training_does(parts, backbone
     found = -sum(decoder.step(state, torch.tensor([tokens[at]]))[0, tokens[at + 1]] for at in range(len(tokens) - 1))
     assert found.item() == pytest.approx(expected, rel=1e-4)
     at_once = decoder.score(example.source.tolist(), tokens[1:-1], adapter.embed_controls(example.controls[None]))
-    assert -at_once[0].sum().item() == pytest.approx(expected, rel=1e-4)
+    assert -at_once.sum().item() == pytest.approx(expected, rel=1e-4)
 
 
 @pytest.mark.parametrize(("beam", "penalty"), [(1, 0.0), (3, 0.0), (3, 1.0)])
