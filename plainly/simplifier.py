@@ -14,10 +14,9 @@ from plainly.triage import reason_to_skip, too_long
 from plainly_core import limits
 from plainly_core.errors import PlainlyError
 from plainly_core.hub import choose_device
-from plainly_core.storage import BUNDLED_MODELS
 from plainly_core.textio import StrPath
 from plainly_core.tokens import plain_typography, words
-from rerank.guards import check_level, lost_terms, violations
+from rerank.guards import check_level
 
 
 def _in_the_style_of(source: str, text: str) -> str:
@@ -63,8 +62,6 @@ class Simplifier:
         kept = [term for term in ([keep] if isinstance(keep, str) else keep) if term.strip()]
         self._glossary = Glossary({**wording, **{term: term for term in kept}})
         self._keep = [*kept, *wording.values()]
-        built_in = read_glossary(BUNDLED_MODELS / "plain-wording.tsv")
-        self._plain_wording = Glossary({**built_in, **{t.lower(): t.lower() for t in self._keep}}, any_case=False)
         self._level, self._nbest, self._model, self._backbone = level, nbest, model, backbone
         self._engine_name, self._device = engine or default_engine(model), choose_device(device)
 
@@ -85,12 +82,6 @@ class Simplifier:
         parts = [simplify_block(self, block) for block in layout.blocks(layout.split_lines(text), lines=lines)]
         return Result(text, "".join(part.text for part in parts), tuple(s for part in parts for s in part.sentences))
 
-    def _reworded(self, sentence: str) -> str:
-        """With the built-in plain wording, if the guards allow it."""
-        reworded = self._plain_wording(sentence)
-        faulty = violations(sentence, reworded, self._level) or lost_terms(sentence, reworded, self._keep)
-        return sentence if faulty else reworded
-
     def _sentence(self, source: str, span: tuple[int, int]) -> Sentence:
         finish = partial(describe, source, span)
         if len(source) > limits.SENTENCE:
@@ -98,13 +89,12 @@ class Simplifier:
         sentence = self._glossary(source)
         if reason := reason_to_skip(sentence):
             return finish(sentence, reason=reason)
-        reworded = self._reworded(sentence)
-        plain = plain_typography(unicodedata.normalize("NFC", reworded))
+        plain = plain_typography(unicodedata.normalize("NFC", sentence))
         if not self._engine.fits(plain):
-            return finish(reworded, reason=too_long(source))
+            return finish(sentence, reason=too_long(source))
         choice = self._engine.rank(plain, self._nbest)
         chosen, *others = (
-            replace(c, text=reworded if c.text == plain else _in_the_style_of(sentence, c.text))
+            replace(c, text=sentence if c.text == plain else _in_the_style_of(sentence, c.text))
             for c in choice.ranking.candidates
         )
         passed, rejected = [c for c in others if not c.rejected], [c for c in others if c.rejected]

@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from plainly import tree_engine
 from plainly.engine import Choice
+from plainly.glossary import Glossary, read_glossary
 from plainly.neural.blemishes import blemishes
 from plainly.neural.critic import Critic
 from plainly.neural.generator import Generator
@@ -81,6 +82,7 @@ class NeuralEngine:
         self._generator = Generator(model or BUNDLED_MODELS, backbone=backbone, device=device)
         with_trees = self._level.trees and tree_engine.is_installed()
         self._trees = tree_engine.TreeRewriter(level, keep=keep) if with_trees else None
+        self._wording = Glossary(read_glossary(BUNDLED_MODELS / "plain-wording.tsv"), any_case=False)
         self._judge = Judge(level, self._generator, keep=keep, device=device)
 
     def fits(self, sentence: str) -> bool:
@@ -89,7 +91,7 @@ class NeuralEngine:
     def rank(self, sentence: str, finalists: int) -> Choice:
         level = self._level.for_sentence(sentence)
         rewrites = [c for group in self._generator.generate(sentence, level.requests) for c in group]
-        sound, faulty = screen(sentence, rewrites)
+        sound, faulty = screen(sentence, [*rewrites, Candidate(self._wording(sentence), _FLOOR)])
         sound += from_trees(self._trees(sentence), level.trees) if self._trees and level.trees else []
         ranking = self._judge.choose(sentence, sound, finalists)
         return Choice(replace(ranking, candidates=(*ranking.candidates, *faulty)))

@@ -17,7 +17,7 @@ class Request:
 @dataclass(frozen=True)
 class Level:
     requests: tuple[Request, ...]
-    risk: float = 1.0  # the most that the critic may find
+    risk: float  # the most that the critic may find
     coverage: float | None = None  # see `Reranker`
     trees: int = 0  # how many of the tree engine's candidates join in, where a parser is installed
     instructions: str | None = None  # the level that rewrites instructions, where a slip does most harm
@@ -53,6 +53,6 @@ _BOLD = _requests(
 _BOLDEST = _requests((0.7, 0.25, 0.7, 0, 0), (0.75, 0.28, 0.7, 1, 0), (0.95, 0.45, 0.65, 1, 0))
 LEVELS = {
     "light": Level(_GENTLE, risk=0.15),
-    "medium": Level(_GENTLE + _BOLD + _BOLDEST, coverage=0.04, trees=4, instructions="light"),
-    "strong": Level(_GENTLE[:1] + _BOLD + _BOLDEST + _requests((0.6, 0.15, 0.8, 0, 0))),
+    "medium": Level(_GENTLE + _BOLD + _BOLDEST, risk=0.17, coverage=0.04, trees=4, instructions="light"),
+    "strong": Level(_GENTLE[:1] + _BOLD + _BOLDEST + _requests((0.6, 0.15, 0.8, 0, 0)), risk=0.5),
 }

@@ -55,8 +55,3 @@ def test_the_recipe_trains_a_critic(write, tmp_path):
     ]
     labels = write("labels.tsv", ["part\tlabel\tsource\trewrite", *rows])
     assert "AUC 1.000" in shell(sys.executable, RECIPE / "train_critic.py", labels, tmp_path / "critic").stdout
-
-
-def test_the_model_proofreads_where_no_limit_on_risk_holds():
-    ranking = Judge("strong", Generator(BUNDLED_MODELS)).choose(SOURCE, [Candidate(BROKEN, -0.1)])
-    assert (ranking.text, ranking.candidates[0].rejected) == (SOURCE, ("reads badly",))
