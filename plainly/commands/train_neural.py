@@ -32,8 +32,10 @@ def register(models: Subparsers) -> None:
     add("--epochs", type=at_least(1), default=3, metavar="N", help="default: %(default)s")
     add("--batch-size", type=at_least(1), default=16, metavar="N", help="in pairs (default: %(default)s)")
     add("--learning-rate", type=at_least(0, float), default=5e-4, metavar="R", help="default: %(default)s")
-    add("--bfloat16", action="store_true", help="16-bit arithmetic on a CPU too: faster only where the CPU has it")
     add("--seed", type=at_least(0), default=1, metavar="N")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--bfloat16", action="store_true", help="16-bit arithmetic on a CPU too: faster only where the CPU has it")
+    add("--int8", action="store_true", help="8-bit arithmetic on one CPU core for each process")
 
 
 def _filtered(args: argparse.Namespace, device: str, group: Group) -> list["Pair"]:
@@ -73,6 +75,8 @@ def _train(args: argparse.Namespace) -> None:
     from plainly_core.storage import BUNDLED_MODELS
 
     device = choose_device(args.device)
+    if args.int8 and device != "cpu":
+        raise PlainlyError("--int8 is for the CPU; add --device cpu, or leave it out")
     valid = [pair for pair in read_corpus(args.valid)["train"] if pair.source and pair.target] if args.valid else None
     start = None
     if args.start_from:
@@ -97,6 +101,7 @@ def _train(args: argparse.Namespace) -> None:
             start=start,
             device=device,
             bfloat16=args.bfloat16,
+            int8=args.int8,
             group=group,
             track=progress,
         )

@@ -1,6 +1,7 @@
 """Training pairs as tensors: tokens, loss weights and controls."""
 
 import logging
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -19,6 +20,7 @@ from plainly_core.tokens import plain_typography, tokens
 logger = logging.getLogger(__name__)
 
 MAX_TOKENS = 128
+_ONE_REQUEST_IN = 8
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,13 @@ def _token_weights(targets: Sequence[str], pieces: Sequence[Sequence[str]], alph
     return TokenWeights.fit(complexities, alpha, pieces, sentencepiece=True)
 
 
+def _request(source: str, target: str) -> controls.Controls | None:
+    """Most close rewrites are shown with no request, so that the model learns to decide by itself what to change."""
+    measured = controls.measure(source, target)
+    hidden = measured.is_close and zlib.crc32(source.encode()) % _ONE_REQUEST_IN
+    return None if hidden else measured
+
+
 def make_examples(pairs: Sequence[Pair], tokenizer: Any, alpha: float) -> list[Example]:
     sources = [plain_typography(pair.source) for pair in pairs]
     targets = [plain_typography(pair.target or "") for pair in pairs]
@@ -45,7 +54,7 @@ def make_examples(pairs: Sequence[Pair], tokenizer: Any, alpha: float) -> list[E
     # BART marks the start of a word as SentencePiece does, with another sign.
     pieces = [[piece.replace("Ġ", "▁") for piece in tokenizer.convert_ids_to_tokens(ids)] for ids in target_ids]
     weigh = _token_weights(targets, pieces, alpha)
-    features = torch.from_numpy(controls.features(list(map(controls.measure, sources, targets))))
+    features = torch.from_numpy(controls.features(list(map(_request, sources, targets))))
     examples = [
         Example(
             torch.tensor(source),

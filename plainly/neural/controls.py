@@ -23,6 +23,11 @@ class Controls:
     difficulty: float  # the mean complexity of its content words over the source's
     splits: float  # sentences gained
 
+    @property
+    def is_close(self) -> bool:
+        """Whether the rewrite is an edit of its source, and not a summary or a free paraphrase."""
+        return self.length >= 0.7 and self.rewriting <= 0.4
+
 
 def _difficulty(text: str) -> float:
     # The constant steadies the ratio for sentences of very easy words.
@@ -41,9 +46,13 @@ def measure(source: str, target: str) -> Controls:
     )
 
 
-def features(settings: Sequence[Controls]) -> np.ndarray:
-    """(settings, FEATURES). Each control fills its steps like a thermometer, so near values share what is learned."""
-    values = np.array([astuple(controls) for controls in settings])
-    filled = _STEPS * (values - _RANGES[:, 0]) / (_RANGES[:, 1] - _RANGES[:, 0])
-    steps = np.clip(filled[:, :, None] - np.arange(_STEPS), 0.0, 1.0) - 0.5
-    return steps.reshape(len(settings), FEATURES).astype(np.float32)
+def _thermometers(controls: Controls) -> np.ndarray:
+    """Each control fills its steps like a thermometer, so near values share what is learned."""
+    filled = _STEPS * (np.array(astuple(controls)) - _RANGES[:, 0]) / (_RANGES[:, 1] - _RANGES[:, 0])
+    return np.clip(filled[:, None] - np.arange(_STEPS), 0.0, 1.0).flatten() - 0.5
+
+
+def features(requests: Sequence[Controls | None]) -> np.ndarray:
+    """(requests, FEATURES). None asks for nothing."""
+    rows = [np.zeros(FEATURES) if request is None else _thermometers(request) for request in requests]
+    return np.array(rows, dtype=np.float32)

@@ -5,12 +5,15 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from plainly_core.int8 import Int8Linear
 
-def linear_layers(model: Any) -> dict[str, nn.Linear]:
+
+def linear_layers(model: Any) -> dict[str, Any]:
     """Every linear layer but a language model's output layer. Parameter names may not hold dots."""
-    found = model.named_modules()
     return {
-        name.replace(".", "/"): layer for name, layer in found if isinstance(layer, nn.Linear) and name != "lm_head"
+        name.replace(".", "/"): layer
+        for name, layer in model.named_modules()
+        if isinstance(layer, nn.Linear | Int8Linear) and name != "lm_head"
     }
 
 

@@ -21,6 +21,7 @@ from plainly.neural.batches import Example, batch_order, collate, make_examples
 from plainly.neural.decoder import COMMON_TOKENS
 from plainly_core.corpora.pairs import Pair
 from plainly_core.errors import InputError, PlainlyError
+from plainly_core.int8 import quantize
 from plainly_core.processes import ALONE, Group
 from plainly_core.storage import Format
 from plainly_core.textio import replacing
@@ -169,6 +170,7 @@ def train_adapter(
     start: Adapter | None = None,
     device: str = "cpu",
     bfloat16: bool = False,
+    int8: bool = False,
     group: Group = ALONE,
     track: Callable[[Sequence[list[int]], str], Iterable[list[int]]] = lambda batches, _: batches,
 ) -> float:
@@ -187,6 +189,8 @@ def train_adapter(
     origin = [start.tensors["controls"].tolist()] if start else []  # enough to tell two adapters apart
     key = hashlib.sha256(repr((settings, pairs, valid_pairs, *origin)).encode()).hexdigest()
     tensors = (start or Adapter.create(settings.backbone, model, settings.rank)).tensors
+    if int8:
+        quantize(model.model, backward=True)
     run = _Run(model, Adapter(settings.backbone, dict(tensors)), settings, device, group, bfloat16)
     run.restore(folder / _STATE, key)
     per_epoch, saved = math.ceil(len(train) / settings.batch_size), time.monotonic()

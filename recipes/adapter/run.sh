@@ -17,8 +17,27 @@ train() {
     step "$output" torchrun --nproc-per-node 2 -m plainly train neural --epochs 1 -o "$output" "$@"
 }
 
-train public --train "$pairs" --sample 32000 --batch-size 24 --learning-rate 0.0006
-step "$WORK/written.tsv" into "$WORK/written.tsv" awk 'NR == 1 || FNR > 1' "$RECIPE"/pairs/{bold,light}.tsv
-train written --train "$WORK/written.tsv" --filter none --start-from "$WORK/public" \
-    --batch-size 32 --learning-rate 0.0008
-step "$WORK/critic.safetensors" python "$RECIPE/train_critic.py" "$RECIPE/labels.tsv" "$WORK/critic.safetensors"
+# The first two stages teach the controls. START names an adapter that has had them.
+if [[ -z ${START:-} ]]; then
+    train public --train "$pairs" --sample 32000 --batch-size 24 --learning-rate 0.0006
+    step "$WORK/written.tsv" into "$WORK/written.tsv" awk 'NR == 1 || FNR > 1' "$RECIPE"/pairs/{bold,light}.tsv
+    train written --train "$WORK/written.tsv" --filter none --start-from "$WORK/public" \
+        --batch-size 32 --learning-rate 0.0008
+fi
+
+make_pairs() {
+    local name=$1
+    shift
+    step "$WORK/$name.tsv" into "$WORK/$name.tsv" python "$RECIPE/make_pairs.py" "$prose" "$RECIPE/marks/$name.jsonl" "$@"
+}
+
+train_on_marks() {
+    local name=$1 start=$2
+    make_pairs "$name" "$RECIPE/pairs/bold.tsv"
+    train "$name" --train "$WORK/$name.tsv" --valid "$WORK/valid.tsv" --filter none --start-from "$start" \
+        --int8 --device cpu --batch-size 24 --learning-rate 0.0007
+}
+
+prose=$data/prose/train
+make_pairs valid
+train_on_marks first "${START:-$WORK/written}"
