@@ -9,9 +9,9 @@ from multiprocessing import get_context
 
 from benchmarks.inputs import WORK, asset
 from benchmarks.measure import Row, run
-from plainly_core.command import print_table
 from plainly_core.errors import PlainlyError
-from plainly_core.textio import write_lines
+from plainly_core.files.textio import write_lines
+from plainly_core.running.command import print_table
 
 MODULES = {
     "search": "toolkit",

@@ -19,8 +19,8 @@ from plainly_core.metrics.statistics import grade_level, mean_length, unchanged_
 from plainly_core.records import Candidate
 from plainly_core.storage import BUNDLED_MODELS
 from rerank import Reranker
-from rerank.entailment import Entailment
-from rerank.guards import violations
+from rerank.guards.entailment import Entailment
+from rerank.guards.rules import violations
 
 _LEVEL = LEVELS["medium"]
 SOURCES, REFERENCES = (part[400:560] for part in asset())

@@ -12,8 +12,8 @@ import torch
 from benchmarks.inputs import asset
 from plainly.neural.adapter import Adapter
 from plainly_core.corpora.pairs import Pair, read_tsv
-from plainly_core.hub import load_pretrained
 from plainly_core.metrics.sari import Sari
+from plainly_core.running.hub import load_pretrained
 
 _STEPS, _BATCH, _SENTENCES = 60, 16, 160
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.inputs import WORK, all_sentences, hundred_best, scorers, text_file
 from benchmarks.measure import Row, python
-from plainly_core.textio import write_lines
+from plainly_core.files.textio import write_lines
 
 _PARSE = """
 import spacy, sys

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from plainly.evaluation.named_sets import locate
 from plainly_core.corpora.folder import data_folder
+from plainly_core.files.textio import read_lines, write_lines
 from plainly_core.metrics.references import read_references
 from plainly_core.records import Record, dump_record, iter_records
-from plainly_core.textio import read_lines, write_lines
 
 WORK = Path("runs/bench")
 LISTS = 20

@@ -8,10 +8,10 @@ import sys
 from collections.abc import Sequence
 from statistics import fmean
 
-from plainly_core.command import print_table
+from plainly_core.files.textio import read_aligned
 from plainly_core.metrics.statistics import mean_length
-from plainly_core.textio import read_aligned
-from rerank.entailment import Entailment
+from plainly_core.running.command import print_table
+from rerank.guards.entailment import Entailment
 
 JUDGE = "facebook/bart-large-mnli"
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from benchmarks.inputs import asset, hundred_best, scorers
 from benchmarks.measure import Row, cost, race
+from plainly_core.english.tokens import tokens
 from plainly_core.metrics.sari import Sari
 from plainly_core.records import Record
-from plainly_core.tokens import tokens
 from rerank import Reranker
 from rerank.models import Models
 from rerank.reranker import normalise, scaled_scores

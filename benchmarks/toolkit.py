@@ -7,8 +7,8 @@ import torch
 
 from benchmarks.inputs import WORK, all_sentences, asset
 from benchmarks.measure import Row, python, race
-from plainly_core.textio import write_lines
-from plainly_core.tokens import tokens
+from plainly_core.english.tokens import tokens
+from plainly_core.files.textio import write_lines
 
 _BEAM, _WORDS = 100, 30_000
 
@@ -20,7 +20,7 @@ def _real_steps(source: str, count: int) -> Iterator[tuple[torch.Tensor, torch.T
     from plainly.neural.controls import features
     from plainly.neural.decoder import Decoder
     from plainly.neural.levels import LEVELS
-    from plainly_core.sibling import sibling_step
+    from plainly_core.method.sibling import sibling_step
     from plainly_core.storage import BUNDLED_MODELS
 
     adapter = Adapter.load(BUNDLED_MODELS)

@@ -18,7 +18,7 @@ from torch import Tensor
 
 from fairseq_plugins.command import exit_on_bad_input
 from plainly_core.errors import PlainlyError
-from plainly_core.loss_weights import TokenWeights, read_complexities, vocabulary_log_weights
+from plainly_core.method.loss_weights import TokenWeights, read_complexities, vocabulary_log_weights
 
 _Mode: Any = ChoiceEnum(["token", "paper"])
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from plainly_core.vectors import embedding_rows
+from plainly_core.files.vectors import embedding_rows
 
 logger = logging.getLogger(__name__)
 

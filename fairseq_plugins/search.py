@@ -7,8 +7,8 @@ import torch
 from fairseq.search import BeamSearch
 from torch import Tensor
 
-from plainly_core.placeholders import PLACEHOLDER
-from plainly_core.sibling import sibling_step
+from plainly_core.method.placeholders import PLACEHOLDER
+from plainly_core.method.sibling import sibling_step
 
 
 class SiblingSearch(BeamSearch):

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
-from plainly.layout import Block
+from plainly.documents.layout import Block
+from plainly.editing.triage import reason_not_prose, too_long
 from plainly.result import Result, Sentence, describe
-from plainly.triage import reason_not_prose, too_long
-from plainly_core.textio import StrPath
+from plainly_core.files.textio import StrPath
 from treelabel import editor
 from treelabel.model import COMPRESS, TreeModel
 from treelabel.operations import Rewrite

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from plainly_core.textio import StrPath
+from plainly_core.files.textio import StrPath
 from rerank import Ranking
 from treelabel.model import CRF_FILE
 from treelabel.operations import Operation

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-from plainly.triage import is_hard
+from plainly.editing.triage import is_hard
 from plainly_core.metrics.statistics import grade_level
 from plainly_core.records import Candidate
 from treelabel.operations import Operation

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 
-from plainly import layout
+from plainly.documents import layout
+from plainly.editing.glossary import Glossary, read_glossary
+from plainly.editing.triage import reason_to_skip, too_long
 from plainly.engine import ENGINES, Engine, default_engine
-from plainly.glossary import Glossary, read_glossary
 from plainly.result import Result, Sentence, describe
-from plainly.triage import reason_to_skip, too_long
-from plainly_core import limits
+from plainly_core.english.tokens import plain_typography, words
 from plainly_core.errors import PlainlyError
-from plainly_core.hub import choose_device
-from plainly_core.textio import StrPath
-from plainly_core.tokens import plain_typography, words
-from rerank.guards import check_level
+from plainly_core.files import limits
+from plainly_core.files.textio import StrPath
+from plainly_core.running.hub import choose_device
+from rerank.guards.rules import check_level
 
 
 def _in_the_style_of(source: str, text: str) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 
 from plainly.engine import Choice
+from plainly_core.files.textio import StrPath
 from plainly_core.records import Candidate
-from plainly_core.textio import StrPath
 from rerank import Reranker
 from treelabel.editor import analyse, candidates, fits
 from treelabel.model import SIMPLIFY, TreeModel

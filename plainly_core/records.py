@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from plainly_core.errors import InputError
+from plainly_core.files.textio import StrPath, iter_raw_lines, parse_object
 from plainly_core.storage import Format
-from plainly_core.textio import StrPath, iter_raw_lines, parse_object
 
 _FORMAT = Format("plainly-nbest", 1)
 

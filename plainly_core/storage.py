@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from plainly_core.errors import InputError
-from plainly_core.textio import StrPath, replacing
+from plainly_core.files.textio import StrPath, replacing
 
 BUNDLED_MODELS = Path(__file__).parent / "models"
 

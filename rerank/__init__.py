@@ -2,7 +2,7 @@
 
 from plainly_core.errors import PlainlyError
 from plainly_core.records import Candidate, Record
-from rerank.reading import read_nbest
+from rerank.nbest.reading import read_nbest
 from rerank.reranker import Ranking, Reranker
 from rerank.scorers import Scorer
 

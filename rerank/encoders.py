@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from plainly_core.hub import load_pretrained
+from plainly_core.running.hub import load_pretrained
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 

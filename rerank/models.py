@@ -8,14 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from plainly_core.english.sentences import split_sentences
 from plainly_core.errors import InputError
+from plainly_core.files.textio import StrPath, iter_lines, parse_object, read_lines, write_lines
 from plainly_core.language_models.neural import NeuralModel
 from plainly_core.language_models.ngram import NgramModel, train_ngram_model
-from plainly_core.sentences import split_sentences
 from plainly_core.storage import Format
-from plainly_core.textio import StrPath, iter_lines, parse_object, read_lines, write_lines
 from rerank.encoders import Encoder, SentenceEncoder
-from rerank.entailment import Entailment
+from rerank.guards.entailment import Entailment
 from rerank.paragraph_vectors import ParagraphVectors, train_doc2vec
 
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from plainly_core.english.tokens import tokens
 from plainly_core.errors import PlainlyError, require
+from plainly_core.files.textio import StrPath
 from plainly_core.storage import Format
-from plainly_core.textio import StrPath
-from plainly_core.tokens import tokens
 from rerank.encoders import unit
 
 _FORMAT = Format("plainly-paragraph-vectors", 1)

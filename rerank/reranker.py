@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from plainly_core.english.tokens import plain_typography, words
 from plainly_core.errors import PlainlyError
-from plainly_core.hub import choose_device
+from plainly_core.files.textio import StrPath
 from plainly_core.records import Candidate, Record
-from plainly_core.textio import StrPath
-from plainly_core.tokens import plain_typography, words
+from plainly_core.running.hub import choose_device
 from rerank.clustering import cluster
-from rerank.entailment import Veto, check_finalists
-from rerank.guards import check_level, lost_terms, violations
+from rerank.guards.entailment import Veto, check_finalists
+from rerank.guards.rules import check_level, lost_terms, violations
 from rerank.models import Models
 from rerank.scorers import Scorer, built_in_scorers
 from rerank.weights import resolve_weights

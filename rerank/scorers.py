@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from plainly_core.english.tokens import plain_typography, tokens
 from plainly_core.metrics.sari import Sari
-from plainly_core.tokens import plain_typography, tokens
 from rerank.models import Models
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from plainly_core.errors import InputError, PlainlyError
+from plainly_core.files.textio import StrPath, parse_object, read_lines, write_lines
 from plainly_core.records import is_number
 from plainly_core.storage import Format
-from plainly_core.textio import StrPath, parse_object, read_lines, write_lines
 
 _FORMAT = Format("plainly-rerank-weights", 1)
 PRESETS = {

@@ -6,8 +6,8 @@ import re
 import sys
 from typing import Any
 
-from plainly_core.command import at_least
 from plainly_core.errors import PlainlyError, describe
+from plainly_core.running.command import at_least
 
 
 def stack_for(version: str) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plainly_core.placeholders import PLACEHOLDER
+from plainly_core.method.placeholders import PLACEHOLDER
 from sockeye_ext.weights import Vocabulary
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from plainly_core.errors import PlainlyError
-from plainly_core.loss_weights import TokenWeights, has_subwords, read_complexities, vocabulary_log_weights
-from plainly_core.textio import iter_lines
+from plainly_core.files.textio import iter_lines
+from plainly_core.method.loss_weights import TokenWeights, has_subwords, read_complexities, vocabulary_log_weights
 
 Vocabulary = Mapping[str, int]
 

@@ -11,8 +11,8 @@ import time
 import pytest
 
 from plainly.engine import ADAPTER_FILE
+from plainly_core.files.textio import read_lines
 from plainly_core.storage import BUNDLED_MODELS, Format
-from plainly_core.textio import read_lines
 from support import SAMPLE, free_port, shell, torchrun
 
 HARD = "The enormous building was subsequently sold to a private investor."

@@ -9,17 +9,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plainly.docx import docx_lines
+from plainly.documents.docx import docx_lines
+from plainly.editing.glossary import read_glossary
 from plainly.evaluation.ratings import read_means
 from plainly.evaluation.study import Item, Study
-from plainly.glossary import read_glossary
 from plainly_core.complexity.labels import read_ratings
 from plainly_core.corpora.pairs import read_corpus
 from plainly_core.errors import PlainlyError
-from plainly_core.loss_weights import read_complexities
-from plainly_core.placeholders import iter_tables
-from plainly_core.textio import iter_raw_lines, read_lines
-from plainly_core.vectors import iter_vectors
+from plainly_core.files.textio import iter_raw_lines, read_lines
+from plainly_core.files.vectors import iter_vectors
+from plainly_core.method.loss_weights import read_complexities
+from plainly_core.method.placeholders import iter_tables
 from rerank import read_nbest
 from rerank.weights import resolve_weights
 from treelabel.corpus import read_triples

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.tables import split_rows, two_columns
-from plainly_core.textio import StrPath, iter_lines, read_aligned, read_lines, write_lines
+from plainly_core.files.tables import split_rows, two_columns
+from plainly_core.files.textio import StrPath, iter_lines, read_aligned, read_lines, write_lines
 
 _SENTENCE_COLUMNS = ("sentence", "original", "source")
 _COMPRESSION_COLUMNS = ("compression", "compressed", "target")

@@ -7,9 +7,9 @@ from itertools import groupby
 
 import numpy as np
 
-from plainly_core import limits
-from plainly_core.facts.literals import term_pattern
-from plainly_core.tokens import tokens
+from plainly_core.english.facts.literals import term_pattern
+from plainly_core.english.tokens import tokens
+from plainly_core.files import limits
 from treelabel import crf
 from treelabel.grammar import Constraints, constraints
 from treelabel.labels import DELETE, LEAVE, PARAPHRASE

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from plainly_core.complexity.word import word_complexity
+from plainly_core.english.lexicon import zipf
 from plainly_core.language_models.bigram import BigramModel
-from plainly_core.lexicon import zipf
 from treelabel.swaps import Swap
 from treelabel.tree import ROOT, Tree
 

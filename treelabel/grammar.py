@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from plainly_core.facts.literals import LITERAL
+from plainly_core.english.facts.literals import LITERAL
 from plainly_core.language_models.bigram import BigramModel
 from treelabel.tree import ROOT, Tree
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from plainly_core.errors import InputError
+from plainly_core.files.textio import StrPath
 from plainly_core.language_models.bigram import BigramModel
 from plainly_core.storage import BUNDLED_MODELS, Format
-from plainly_core.textio import StrPath
 from treelabel import network
 from treelabel.features import features
 from treelabel.swaps import Swap

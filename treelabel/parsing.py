@@ -6,7 +6,7 @@ from typing import Any
 
 from plainly_core.corpora.entities import load_spacy
 from plainly_core.errors import InputError
-from plainly_core.textio import StrPath, iter_lines
+from plainly_core.files.textio import StrPath, iter_lines
 from treelabel.tree import ROOT, Token, Tree
 
 DEFAULT_MODEL = "en_core_web_sm"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from plainly_core.lexicon import starts_with_vowel_sound
+from plainly_core.english.lexicon import starts_with_vowel_sound
 from treelabel.swaps import Swap
 from treelabel.tree import ROOT, Tree
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from plainly_core.english.lexicon import is_content_word
 from plainly_core.errors import require
 from plainly_core.language_models.bigram import BigramModel
-from plainly_core.lexicon import is_content_word
 from treelabel.tables import LONGEST, Table, is_easier
 from treelabel.tree import ROOT, Tree
 

@@ -8,14 +8,14 @@ from itertools import chain, islice
 
 from plainly_core.complexity.word import word_complexity
 from plainly_core.corpora.pairs import Pair
+from plainly_core.english.facts.logic import conditions, modals, negations
+from plainly_core.english.facts.quantities import quantities
+from plainly_core.english.lexicon import is_content_word
+from plainly_core.english.tokens import tokens
 from plainly_core.errors import InputError
-from plainly_core.facts.logic import conditions, modals, negations
-from plainly_core.facts.quantities import quantities
-from plainly_core.lexicon import is_content_word
+from plainly_core.files.tables import numeric_rows, split_rows
+from plainly_core.files.textio import StrPath, iter_lines, parse_number, write_lines
 from plainly_core.storage import Format
-from plainly_core.tables import numeric_rows, split_rows
-from plainly_core.textio import StrPath, iter_lines, parse_number, write_lines
-from plainly_core.tokens import tokens
 
 LONGEST = 4  # words in a phrase
 _FORMAT = Format("plainly-paraphrases", 1)

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 
 from plainly.commands import complexity, compress, data, evaluate, ratings, simplify, train, weights
-from plainly_core.command import run
+from plainly_core.running.command import run
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 from plainly.commands.text_options import INPUTS, add_text_options, read_blocks, write_texts
-from plainly_core.command import Subparsers, add_command
 from plainly_core.errors import PlainlyError
-from plainly_core.jobs import Job
-from plainly_core.spool import Spool
+from plainly_core.files.spool import Spool
+from plainly_core.running.command import Subparsers, add_command
+from plainly_core.running.jobs import Job
 
 
 def register(commands: Subparsers) -> None:
@@ -37,8 +37,8 @@ def _trees(path: str) -> Iterator[tuple[int, Any]]:
 
 def _compress(args: argparse.Namespace) -> None:
     """Shorten sentences by deleting words. Nothing is added."""
-    from plainly import report
     from plainly.compressor import BATCH, Compressor
+    from plainly.web import report
 
     if args.rate is not None and not 0 < args.rate <= 1:
         raise PlainlyError(f"--rate is the share of words to keep, above 0 and up to 1, not {args.rate:g}")

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from plainly_core.command import Subparsers, add_command, at_least, print_table
 from plainly_core.corpora.folder import data_folder
 from plainly_core.errors import PlainlyError
+from plainly_core.running.command import Subparsers, add_command, at_least, print_table
 
 
 def register(commands: Subparsers) -> None:
@@ -68,7 +68,7 @@ def _prepare(args: argparse.Namespace) -> None:
     from plainly_core.corpora.filtering import PairFilter, select_pairs
     from plainly_core.corpora.pairs import Pair, read_corpus, read_line_aligned
     from plainly_core.corpora.prepare import prepare
-    from plainly_core.textio import iter_lines, write_lines
+    from plainly_core.files.textio import iter_lines, write_lines
 
     if not (args.train or args.valid or args.test or args.articles or args.compressions):
         raise PlainlyError("nothing to prepare: give --train, --valid, --test, --articles or --compressions")

@@ -5,13 +5,13 @@ import json
 from pathlib import Path
 from typing import Any
 
-from plainly import pages
 from plainly.evaluation.ratings import ALL, by_length, read_means, summarise
 from plainly.evaluation.study import SCALES, Study, design, write_sheet
 from plainly.evaluation.systems import find_baseline, read_systems, system_names
-from plainly_core.command import Subparsers, add_command, at_least, print_table
+from plainly.web import pages
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.textio import open_output, write_lines
+from plainly_core.files.textio import open_output, write_lines
+from plainly_core.running.command import Subparsers, add_command, at_least, print_table
 
 
 def register(commands: Subparsers) -> None:

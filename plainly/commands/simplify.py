@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from plainly import report
 from plainly.commands.text_options import INPUTS, add_text_options, read_blocks, write_texts
+from plainly.documents.layout import Block
 from plainly.engine import ENGINES
-from plainly.layout import Block
 from plainly.simplifier import Simplifier, simplify_block
-from plainly_core.command import Subparsers, add_command, add_device_option, at_least
-from plainly_core.jobs import Job
-from rerank.guards import LEVELS
+from plainly.web import report
+from plainly_core.running.command import Subparsers, add_command, add_device_option, at_least
+from plainly_core.running.jobs import Job
+from rerank.guards.rules import LEVELS
 
 _HTML_CHOICES = 3
 

@@ -3,12 +3,12 @@
 import argparse
 from collections.abc import Iterable, Iterator
 
-from plainly import layout
+from plainly.documents import layout
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.filetypes import ZIP
+from plainly_core.files.filetypes import ZIP
+from plainly_core.files.spool import Spool
+from plainly_core.files.textio import decode_lines, is_stream, open_bytes, open_output
 from plainly_core.records import is_text
-from plainly_core.spool import Spool
-from plainly_core.textio import decode_lines, is_stream, open_bytes, open_output
 
 INPUTS = ("text", "input")
 
@@ -26,7 +26,7 @@ def add_text_options(parser: argparse.ArgumentParser) -> None:
 def _file_lines(path: str, lines: bool) -> Iterator[str]:
     with open_bytes(path) as stream:
         if stream.peek(len(ZIP)).startswith(ZIP):
-            from plainly.docx import docx_lines
+            from plainly.documents.docx import docx_lines
 
             yield from docx_lines(stream, path, lines=lines)
         else:

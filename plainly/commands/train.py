@@ -3,8 +3,8 @@
 import argparse
 
 from plainly.commands import train_neural, train_tree
-from plainly_core.command import Subparsers, add_command, at_least
 from plainly_core.complexity import command as shared
+from plainly_core.running.command import Subparsers, add_command, at_least
 
 
 def register(commands: Subparsers) -> None:

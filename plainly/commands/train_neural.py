@@ -5,9 +5,9 @@ import hashlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from plainly_core.command import Subparsers, add_command, add_device_option, at_least, progress
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.processes import Group, process_group
+from plainly_core.running.command import Subparsers, add_command, add_device_option, at_least, progress
+from plainly_core.running.processes import Group, process_group
 
 if TYPE_CHECKING:
     from plainly_core.corpora.pairs import Pair
@@ -43,9 +43,9 @@ def _filtered(args: argparse.Namespace, device: str, group: Group) -> list["Pair
     from plainly.neural.pairs import filter_by_entailment, filter_by_rules, most_instructive
     from plainly_core.corpora.filtering import select_pairs
     from plainly_core.corpora.pairs import read_corpus, read_tsv
-    from plainly_core.textio import write_lines
-    from plainly_core.tokens import plain_typography
-    from rerank.entailment import DEFAULT_MODEL, Entailment
+    from plainly_core.english.tokens import plain_typography
+    from plainly_core.files.textio import write_lines
+    from rerank.guards.entailment import DEFAULT_MODEL, Entailment
 
     pairs = read_corpus(args.train)["train"]
     if not any(pair.source and pair.target for pair in pairs):
@@ -71,7 +71,7 @@ def _train(args: argparse.Namespace) -> None:
     from plainly.neural.adapter import Adapter
     from plainly.neural.training import Settings, train_adapter
     from plainly_core.corpora.pairs import read_corpus
-    from plainly_core.hub import choose_device
+    from plainly_core.running.hub import choose_device
     from plainly_core.storage import BUNDLED_MODELS
 
     device = choose_device(args.device)

@@ -5,9 +5,9 @@ import logging
 from itertools import chain
 from pathlib import Path
 
-from plainly_core.command import Subparsers, add_command, add_device_option, at_least, progress
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.hub import choose_device
+from plainly_core.running.command import Subparsers, add_command, add_device_option, at_least, progress
+from plainly_core.running.hub import choose_device
 
 logger = logging.getLogger(__name__)
 
@@ -34,9 +34,9 @@ def register(models: Subparsers) -> None:
 def _train(args: argparse.Namespace) -> None:
     """Train a tree labeller for `plainly compress` and `plainly simplify --engine tree`."""
     from plainly_core.corpora.pairs import read_corpus
+    from plainly_core.english.tokens import tokens
+    from plainly_core.files.textio import iter_lines
     from plainly_core.language_models.bigram import BigramModel
-    from plainly_core.textio import iter_lines
-    from plainly_core.tokens import tokens
     from treelabel import corpus, examples, model, parsing, tables, training
 
     if not (args.compressions or args.pairs):

@@ -3,8 +3,8 @@
 import argparse
 from collections.abc import Iterator
 
-from plainly_core.command import Subparsers, add_command
 from plainly_core.errors import InputError
+from plainly_core.running.command import Subparsers, add_command
 
 
 def register(commands: Subparsers) -> None:
@@ -15,9 +15,9 @@ def register(commands: Subparsers) -> None:
 
 
 def _sentences(path: str) -> Iterator[list[str]]:
-    from plainly_core.loss_weights import has_subwords
-    from plainly_core.textio import iter_lines
-    from plainly_core.tokens import tokens
+    from plainly_core.english.tokens import tokens
+    from plainly_core.files.textio import iter_lines
+    from plainly_core.method.loss_weights import has_subwords
 
     for number, line in enumerate(iter_lines(path), 1):
         fields = line.split()
@@ -30,7 +30,7 @@ def _sentences(path: str) -> Iterator[list[str]]:
 def _weights(args: argparse.Namespace) -> None:
     """Write the weights file for the complexity-weighted loss."""
     from plainly_core.complexity.word import WordComplexity
-    from plainly_core.loss_weights import content_words, write_complexities
+    from plainly_core.method.loss_weights import content_words, write_complexities
 
     words = content_words(_sentences(args.targets))
     if not words:

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from plainly import pages
 from plainly.evaluation.scores import Yardstick
-from rerank.guards import violations
+from plainly.web import pages
+from rerank.guards.rules import violations
 
 
 def comparison_page(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from plainly_core.textio import StrPath
+from plainly_core.files.textio import StrPath
 from treelabel.corpus import Triple
 from treelabel.evaluation import label_scores
 from treelabel.examples import label

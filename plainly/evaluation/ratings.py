@@ -8,11 +8,11 @@ from statistics import fmean
 from typing import Any
 
 from plainly.evaluation.study import Study
+from plainly_core.english.tokens import words
 from plainly_core.errors import InputError, PlainlyError
+from plainly_core.files.tables import split_rows
+from plainly_core.files.textio import StrPath, iter_lines, parse_number
 from plainly_core.metrics.significance import margin, paired_t_test
-from plainly_core.tables import split_rows
-from plainly_core.textio import StrPath, iter_lines, parse_number
-from plainly_core.tokens import words
 
 logger = logging.getLogger(__name__)
 

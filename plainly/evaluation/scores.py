@@ -11,11 +11,11 @@ from unicodedata import normalize
 import numpy as np
 
 from plainly_core.errors import InputError
+from plainly_core.files.textio import StrPath
 from plainly_core.metrics import statistics
 from plainly_core.metrics.sari import Sari
 from plainly_core.metrics.significance import bootstrap_p, paired_t_test, resample
 from plainly_core.records import iter_records
-from plainly_core.textio import StrPath
 
 
 def read_candidates(path: StrPath, sources: Sequence[str]) -> list[list[str]]:

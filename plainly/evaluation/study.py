@@ -9,8 +9,8 @@ from dataclasses import asdict, dataclass
 from typing import IO
 
 from plainly_core.errors import InputError
+from plainly_core.files.textio import StrPath, parse_object, read_lines
 from plainly_core.storage import Format
-from plainly_core.textio import StrPath, parse_object, read_lines
 
 SCALES = {"kriz": ("fluency", "adequacy", "simplicity"), "bingel": ("readability", "informativeness")}
 _FORMAT = Format("plainly-rating-key", 1)

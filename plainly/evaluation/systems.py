@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from plainly_core.errors import InputError, PlainlyError
+from plainly_core.files.textio import read_aligned
 from plainly_core.metrics.references import as_typed, misplaced_line
-from plainly_core.textio import read_aligned
 
 logger = logging.getLogger(__name__)
 

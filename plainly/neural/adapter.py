@@ -10,9 +10,9 @@ from torch import Tensor, nn
 from plainly.engine import ADAPTER_FILE
 from plainly.neural import controls, low_rank
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.hub import load_pretrained
+from plainly_core.files.textio import StrPath
+from plainly_core.running.hub import load_pretrained
 from plainly_core.storage import Format
-from plainly_core.textio import StrPath
 
 _FORMAT = Format("plainly-adapter", 1)
 

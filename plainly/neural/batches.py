@@ -14,8 +14,8 @@ from torch.nn.utils.rnn import pad_sequence
 from plainly.neural import controls
 from plainly_core.complexity.word import WordComplexity
 from plainly_core.corpora.pairs import Pair
-from plainly_core.loss_weights import TokenWeights, content_words
-from plainly_core.tokens import plain_typography, tokens
+from plainly_core.english.tokens import plain_typography, tokens
+from plainly_core.method.loss_weights import TokenWeights, content_words
 
 logger = logging.getLogger(__name__)
 

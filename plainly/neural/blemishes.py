@@ -5,11 +5,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
-from plainly_core.facts.logic import conditions
-from plainly_core.facts.names import names
-from plainly_core.lexicon import content_stems, is_content_word, zipf
-from plainly_core.sentences import split_sentences
-from plainly_core.tokens import words
+from plainly_core.english.facts.logic import conditions
+from plainly_core.english.facts.names import names
+from plainly_core.english.lexicon import content_stems, is_content_word, zipf
+from plainly_core.english.sentences import split_sentences
+from plainly_core.english.tokens import words
 
 _RAREST_NEW_WORD = 3.0  # Zipf frequency
 _NAMING = frozenset(["calle", "known", "named"])

@@ -7,8 +7,8 @@ from statistics import fmean
 import numpy as np
 
 from plainly_core.complexity.word import rate_common_words
-from plainly_core.sentences import split_sentences
-from plainly_core.tokens import words
+from plainly_core.english.sentences import split_sentences
+from plainly_core.english.tokens import words
 
 # The range of each control, and the steps that it is cut into. Stored adapters depend on these.
 _RANGES = np.array([(0.4, 1.6), (0.0, 0.64), (0.5, 1.3), (0.0, 2.0)])

@@ -14,7 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from plainly.neural import low_rank
 from plainly_core.storage import BUNDLED_MODELS, Format
-from rerank.entailment import DEFAULT_MODEL, load_cross_encoder
+from rerank.guards.entailment import DEFAULT_MODEL, load_cross_encoder
 
 _FORMAT = Format("plainly-critic", 1)
 _MIDDLE_LAYER = 9  # above it, the states of single words give way to the verdict on entailment

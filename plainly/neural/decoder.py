@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention as attend
 
-from plainly_core.quantize import quantize
+from plainly_core.running.quantize import quantize
 
 # BART numbers its tokens from the most frequent down.
 COMMON_TOKENS = 16_000

@@ -5,16 +5,16 @@ from dataclasses import replace
 from functools import cache, partial
 
 from plainly import tree_engine
+from plainly.editing.glossary import Glossary, read_glossary
 from plainly.engine import Choice
-from plainly.glossary import Glossary, read_glossary
 from plainly.neural.blemishes import blemishes
 from plainly.neural.critic import Critic
 from plainly.neural.generator import Generator
 from plainly.neural.levels import LEVELS, WEIGHTS
 from plainly.neural.recombining import recombine
+from plainly_core.files.textio import StrPath
 from plainly_core.records import Candidate
 from plainly_core.storage import BUNDLED_MODELS
-from plainly_core.textio import StrPath
 from rerank import Ranking, Reranker
 from treelabel.operations import Rewrite
 

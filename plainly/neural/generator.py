@@ -12,9 +12,9 @@ from plainly.neural.controls import features, measure
 from plainly.neural.decoder import Decoder
 from plainly.neural.levels import Request
 from plainly.neural.search import search
+from plainly_core.english.tokens import words
+from plainly_core.files.textio import StrPath
 from plainly_core.records import Candidate
-from plainly_core.textio import StrPath
-from plainly_core.tokens import words
 
 
 def _encode(text: str, tokenizer: Any, *, ends: bool = False) -> list[int]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from plainly.neural.controls import Controls
-from plainly_core.facts.logic import is_instruction
+from plainly_core.english.facts.logic import is_instruction
 
 
 @dataclass(frozen=True)

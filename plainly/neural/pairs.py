@@ -9,9 +9,9 @@ import numpy as np
 from plainly.neural.controls import measure
 from plainly_core.corpora.filtering import PairFilter, select_pairs
 from plainly_core.corpora.pairs import Pair
-from plainly_core.processes import ALONE, Group
-from plainly_core.sentences import split_sentences
-from rerank.entailment import Entailment
+from plainly_core.english.sentences import split_sentences
+from plainly_core.running.processes import ALONE, Group
+from rerank.guards.entailment import Entailment
 
 logger = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 
-from plainly.layout import splice
+from plainly.documents.layout import splice
 from plainly.result import Edit, find_edits, join_edits
-from plainly_core.lexicon import content_stems
+from plainly_core.english.lexicon import content_stems
 from plainly_core.records import Candidate
 
 _STOP = re.compile(r"[.!?]")

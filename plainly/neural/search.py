@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import torch
 
 from plainly.neural.decoder import Decoder, State
-from plainly_core.sibling import sibling_step
+from plainly_core.method.sibling import sibling_step
 
 
 @dataclass(frozen=True)

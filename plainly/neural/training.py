@@ -21,10 +21,10 @@ from plainly.neural.batches import Example, batch_order, collate, make_examples
 from plainly.neural.decoder import COMMON_TOKENS
 from plainly_core.corpora.pairs import Pair
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.int8 import quantize
-from plainly_core.processes import ALONE, Group
+from plainly_core.files.textio import replacing
+from plainly_core.running.int8 import quantize
+from plainly_core.running.processes import ALONE, Group
 from plainly_core.storage import Format
-from plainly_core.textio import replacing
 
 logger = logging.getLogger(__name__)
 

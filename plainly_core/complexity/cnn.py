@@ -12,12 +12,12 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from plainly_core.complexity.labels import Agreement, Rated, agreement, baseline, columns
-from plainly_core.lexicon import is_content_word, syllables, zipf
-from plainly_core.loss_weights import HARDEST
+from plainly_core.english.lexicon import is_content_word, syllables, zipf
+from plainly_core.english.tokens import tokens, words
+from plainly_core.files.textio import StrPath
+from plainly_core.files.vectors import read_vectors
+from plainly_core.method.loss_weights import HARDEST
 from plainly_core.storage import BUNDLED_MODELS, Format
-from plainly_core.textio import StrPath
-from plainly_core.tokens import tokens, words
-from plainly_core.vectors import read_vectors
 
 logger = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from plainly_core.command import add_device_option, at_least, print_table
 from plainly_core.errors import PlainlyError
-from plainly_core.hub import choose_device
+from plainly_core.running.command import add_device_option, at_least, print_table
+from plainly_core.running.hub import choose_device
 
 if TYPE_CHECKING:
     from plainly_core.complexity.labels import Agreement, Rated

@@ -11,12 +11,12 @@ from typing import TypeVar
 
 import numpy as np
 
+from plainly_core.english.sentences import split_sentences
+from plainly_core.english.tokens import words
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.loss_weights import HARDEST
-from plainly_core.sentences import split_sentences
-from plainly_core.tables import iter_rows, numeric_rows
-from plainly_core.textio import StrPath, iter_lines, parse_number
-from plainly_core.tokens import words
+from plainly_core.files.tables import iter_rows, numeric_rows
+from plainly_core.files.textio import StrPath, iter_lines, parse_number
+from plainly_core.method.loss_weights import HARDEST
 
 logger = logging.getLogger(__name__)
 

@@ -9,12 +9,12 @@ from statistics import fmean
 import numpy as np
 
 from plainly_core.complexity.labels import Agreement, Rated, agreement, baseline, columns, split
-from plainly_core.lexicon import is_content_word, syllables, zipf
-from plainly_core.loss_weights import HARDEST
+from plainly_core.english.lexicon import is_content_word, syllables, zipf
+from plainly_core.english.tokens import words as split_into_words
+from plainly_core.files.textio import StrPath
+from plainly_core.files.vectors import Vectors, read_vectors
+from plainly_core.method.loss_weights import HARDEST
 from plainly_core.storage import BUNDLED_MODELS, Format
-from plainly_core.textio import StrPath
-from plainly_core.tokens import words as split_into_words
-from plainly_core.vectors import Vectors, read_vectors
 
 _FORMAT = Format("plainly-word-complexity", 1)
 _STORED_WORDS = 100_000

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from plainly_core.corpora.pairs import newsela_level
 from plainly_core.errors import InputError
-from plainly_core.textio import StrPath, iter_lines
+from plainly_core.files.textio import StrPath, iter_lines
 
 _ONESTOP_LEVELS = ("ele", "int", "adv")
 

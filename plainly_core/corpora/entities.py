@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from plainly_core.errors import PlainlyError, require
-from plainly_core.placeholders import Span
+from plainly_core.method.placeholders import Span
 
 # Dates and quantities stay as words, which can be simplified; only their digits are hidden.
 _KINDS = {"PERSON": "PERSON", "ORG": "ORGANIZATION"}

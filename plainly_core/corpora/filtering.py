@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from plainly_core.corpora.pairs import Pair
-from plainly_core.lexicon import STOP_WORDS, zipf
-from plainly_core.tokens import tokens, words
+from plainly_core.english.lexicon import STOP_WORDS, zipf
+from plainly_core.english.tokens import tokens, words
 
 logger = logging.getLogger(__name__)
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import dropwhile, islice
 from pathlib import Path
 
+from plainly_core.english.tokens import untokenize
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.tables import TITLE_ROWS, iter_rows, two_columns
-from plainly_core.textio import StrPath, read_aligned
-from plainly_core.tokens import untokenize
+from plainly_core.files.tables import TITLE_ROWS, iter_rows, two_columns
+from plainly_core.files.textio import StrPath, read_aligned
 
 SPLITS = ("train", "valid", "test")
 NEWSELA_HARDEST = 4

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from plainly_core import placeholders
 from plainly_core.corpora.entities import find_entities
 from plainly_core.corpora.pairs import Pair
 from plainly_core.corpora.subwords import learn_codes, load_segmenter
 from plainly_core.errors import PlainlyError
-from plainly_core.textio import StrPath, write_lines
+from plainly_core.files.textio import StrPath, write_lines
+from plainly_core.method import placeholders
 
 logger = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stderr
 
 from plainly_core.errors import InputError, require
-from plainly_core.placeholders import PLACEHOLDER
-from plainly_core.textio import StrPath, read_lines, write_lines
+from plainly_core.files.textio import StrPath, read_lines, write_lines
+from plainly_core.method.placeholders import PLACEHOLDER
 
 
 def _is_whole(token: str) -> bool:

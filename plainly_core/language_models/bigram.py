@@ -8,8 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from plainly_core.files.textio import StrPath
 from plainly_core.storage import Format
-from plainly_core.textio import StrPath
 
 _FORMAT = Format("plainly-bigrams", 1)
 

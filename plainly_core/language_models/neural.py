@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from plainly_core.hub import load_pretrained
+from plainly_core.running.hub import load_pretrained
 
 DEFAULT_MODEL = "distilbert/distilgpt2"
 _BATCH = 8

@@ -6,10 +6,10 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from plainly_core.english.tokens import tokens
 from plainly_core.errors import InputError, PlainlyError, require
+from plainly_core.files.textio import StrPath, replacing, write_lines
 from plainly_core.language_models.lmplz import find_tools
-from plainly_core.textio import StrPath, replacing, write_lines
-from plainly_core.tokens import tokens
 
 # KenLM forgets the context at an unknown word, which can make nonsense outscore real words.
 _UNKNOWN_CEILING, _UNKNOWN_PENALTY = -7.0, 1.0  # log10

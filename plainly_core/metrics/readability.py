@@ -6,12 +6,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import fmean
 
+from plainly_core.english.lexicon import syllables
+from plainly_core.english.sentences import split_sentences
+from plainly_core.english.tokens import words
 from plainly_core.errors import require
-from plainly_core.lexicon import syllables
+from plainly_core.files.textio import read_lines
 from plainly_core.metrics.significance import paired_t_test
-from plainly_core.sentences import split_sentences
-from plainly_core.textio import read_lines
-from plainly_core.tokens import words
 
 _ENDINGS = ("s", "'s", "es", "d", "ed", "ing")
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-from plainly_core.lexicon import syllables
+from plainly_core.english.lexicon import syllables
+from plainly_core.english.sentences import split_sentences
+from plainly_core.english.tokens import words
 from plainly_core.metrics.sari import tokenize_13a
-from plainly_core.sentences import split_sentences
-from plainly_core.tokens import words
 
 
 def _tokens(text: str) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from prose import read_rows
 
-from plainly.layout import splice
+from plainly.documents.layout import splice
 from plainly.neural.controls import measure
 from plainly_core.corpora.pairs import read_tsv
 

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Sequence
 
-from plainly_core import command
+from plainly_core.running import command
 from rerank.commands import run, train, tune
 
 

@@ -5,11 +5,11 @@ import importlib
 import sys
 from collections.abc import Mapping
 
-from plainly_core.command import add_device_option, at_least
 from plainly_core.errors import PlainlyError
-from rerank.formats import FORMATS
-from rerank.guards import LEVELS
-from rerank.reading import NBest
+from plainly_core.running.command import add_device_option, at_least
+from rerank.guards.rules import LEVELS
+from rerank.nbest.formats import FORMATS
+from rerank.nbest.reading import NBest
 from rerank.reranker import Reranker
 from rerank.scorers import Scorer
 

@@ -8,13 +8,13 @@ from functools import partial
 from itertools import count, repeat
 from pathlib import Path
 
-from plainly_core.command import Subparsers, add_command
+from plainly_core.english.tokens import words
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.jobs import Job
+from plainly_core.files.spool import Spool, trimmed
+from plainly_core.files.textio import iter_lines, open_output
 from plainly_core.records import Record, dump_record
-from plainly_core.spool import Spool, trimmed
-from plainly_core.textio import iter_lines, open_output
-from plainly_core.tokens import words
+from plainly_core.running.command import Subparsers, add_command
+from plainly_core.running.jobs import Job
 from rerank.commands.options import add_options, build_reranker, read_records
 
 logger = logging.getLogger(__name__)

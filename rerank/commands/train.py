@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from plainly_core.command import Subparsers, add_command
 from plainly_core.complexity import command as sentences
 from plainly_core.errors import PlainlyError, require
+from plainly_core.running.command import Subparsers, add_command
 from rerank.models import SIMPLICITY, train_text_models, write_manifest
 
 

@@ -3,9 +3,9 @@
 import argparse
 import logging
 
-from plainly_core.command import Subparsers, add_command, progress
 from plainly_core.metrics.references import read_references
 from plainly_core.metrics.sari import VARIANTS, Sari
+from plainly_core.running.command import Subparsers, add_command, progress
 from rerank.commands.options import add_options, build_reranker, read_records
 from rerank.tuning import tune
 from rerank.weights import write_weights

@@ -7,7 +7,7 @@ from typing import Any
 import mxnet as mx
 from sockeye import constants, loss, train
 
-from plainly_core.vectors import embedding_rows
+from plainly_core.files.vectors import embedding_rows
 from sockeye_ext.weights import LossWeights, after_vocabularies, read_weights, symbols
 
 

@@ -7,7 +7,7 @@ import torch
 from sockeye import beam_search, constants, inference
 from torch import Tensor
 
-from plainly_core.sibling import sibling_step
+from plainly_core.method.sibling import sibling_step
 from sockeye_ext.placeholders import ForeignPlaceholders
 
 

@@ -16,7 +16,7 @@ from plainly_core.complexity.labels import (
 )
 from plainly_core.complexity.word import WordComplexity, split_words, train_word_complexity
 from plainly_core.errors import InputError
-from plainly_core.vectors import read_vectors
+from plainly_core.files.vectors import read_vectors
 from support import SAMPLE
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from plainly_core.errors import PlainlyError
-from plainly_core.jobs import Job
-from plainly_core.textio import write_lines
+from plainly_core.files.textio import write_lines
+from plainly_core.running.jobs import Job
 
 
 @pytest.fixture

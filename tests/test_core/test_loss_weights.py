@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.loss_weights import TokenWeights, content_words, read_complexities, vocabulary_log_weights
+from plainly_core.method.loss_weights import TokenWeights, content_words, read_complexities, vocabulary_log_weights
 
 COMPLEXITIES = {"big": 0.0, "huge": 4.0}
 

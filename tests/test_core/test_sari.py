@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from plainly_core.files.textio import read_lines
 from plainly_core.metrics import statistics
 from plainly_core.metrics.sari import VARIANTS, Sari
-from plainly_core.textio import read_lines
 
 SOURCE = "About 95 species are currently accepted ."
 REFERENCES = [

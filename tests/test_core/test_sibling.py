@@ -3,7 +3,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plainly_core.sibling import sibling_step
+from plainly_core.method.sibling import sibling_step
 
 
 def equation_1(log_probs, history, k, penalty):

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plainly.glossary import read_glossary
+from plainly.editing.glossary import read_glossary
 from plainly_core.complexity.labels import read_ratings
 from plainly_core.corpora.pairs import read_tsv
 from plainly_core.errors import InputError
-from plainly_core.loss_weights import read_complexities
-from plainly_core.tables import split_rows
+from plainly_core.files.tables import split_rows
+from plainly_core.method.loss_weights import read_complexities
 from treelabel.corpus import read_triples
 from treelabel.tables import iter_rules
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plainly_core import placeholders
-from plainly_core.lexicon import is_content_word, syllables
-from plainly_core.sentences import sentence_spans, split_sentences
-from plainly_core.tokens import group_pieces, moses_detokenize, remove_subword_marks, untokenize
+from plainly_core.english.lexicon import is_content_word, syllables
+from plainly_core.english.sentences import sentence_spans, split_sentences
+from plainly_core.english.tokens import group_pieces, moses_detokenize, remove_subword_marks, untokenize
+from plainly_core.method import placeholders
 
 
 @pytest.mark.parametrize(

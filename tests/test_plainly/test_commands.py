@@ -5,7 +5,7 @@ import pytest
 
 import plainly.commands
 import rerank.commands
-from plainly_core.loss_weights import read_complexities
+from plainly_core.method.loss_weights import read_complexities
 from support import SAMPLE, shell
 
 

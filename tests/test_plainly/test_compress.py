@@ -6,8 +6,8 @@ import math
 import pytest
 
 from plainly import Simplifier
+from plainly_core.english.tokens import words
 from plainly_core.metrics.readability import dale_chall, flesch, readability
-from plainly_core.tokens import words
 from support import ROOT, SAMPLE, needs, shell
 
 pytestmark = needs("en_core_web_sm", "lemminflect", "textstat")

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from plainly import PlainlyError
-from plainly.docx import docx_lines
+from plainly.documents.docx import docx_lines
 
 BODY = """<document xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><body>
 <p><pPr><pStyle val="Heading2"/><tabs><tab/></tabs></pPr><r><t>Fees</t></r></p>

@@ -3,8 +3,8 @@ import json
 import numpy as np
 import pytest
 
+from plainly_core.files.textio import read_lines
 from plainly_core.metrics.significance import bootstrap_p, margin, paired_t_test, resample
-from plainly_core.textio import read_lines
 from support import SAMPLE, page_data
 
 SOURCE, REFERENCE = SAMPLE / "test.complex", SAMPLE / "test.simple"

@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plainly import PlainlyError, layout
-from plainly.glossary import Glossary, read_glossary
+from plainly import PlainlyError
+from plainly.documents import layout
+from plainly.editing.glossary import Glossary, read_glossary
+from plainly.editing.triage import reason_to_skip
 from plainly.result import find_edits
-from plainly.triage import reason_to_skip
 
 DOCUMENT = """---
 title: Not prose.

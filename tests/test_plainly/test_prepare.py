@@ -3,7 +3,7 @@ import pytest
 from plainly_core.corpora.filtering import PairFilter
 from plainly_core.corpora.pairs import Pair, read_corpus
 from plainly_core.errors import InputError
-from plainly_core.textio import read_lines
+from plainly_core.files.textio import read_lines
 from support import SAMPLE, needs
 
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from plainly import PlainlyError, Simplifier
-from plainly_core.sentences import split_sentences
+from plainly_core.english.sentences import split_sentences
 from support import needs, page_data, shell
 
 HARD = "The enormous building, which had remained vacant for years, was subsequently sold to a private investor."

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from plainly_core.placeholders import PLACEHOLDER
-from plainly_core.textio import read_lines
+from plainly_core.files.textio import read_lines
+from plainly_core.method.placeholders import PLACEHOLDER
 from support import ROOT, needs, needs_mxnet, shell
 
 RUN = ROOT / "recipes" / "kriz2019" / "run.sh"

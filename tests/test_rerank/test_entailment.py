@@ -1,7 +1,8 @@
 import pytest
 
-from rerank import Reranker, entailment
-from rerank.asides import without_dropped_asides
+from rerank import Reranker
+from rerank.guards import entailment
+from rerank.guards.asides import without_dropped_asides
 
 
 def test_skipping_unused_distances_changes_nothing(monkeypatch):

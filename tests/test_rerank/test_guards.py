@@ -3,7 +3,7 @@ import json
 import pytest
 
 from rerank import Candidate, Reranker
-from rerank.guards import LEVELS, violations
+from rerank.guards.rules import LEVELS, violations
 
 NEVER = [
     ("Take 5 tablets.", "Take 6 tablets.", "quantity"),

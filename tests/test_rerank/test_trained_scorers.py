@@ -7,9 +7,9 @@ import shutil
 import numpy as np
 import pytest
 
+from plainly_core.english.tokens import tokens
+from plainly_core.files.textio import read_lines
 from plainly_core.language_models.ngram import NgramModel
-from plainly_core.textio import read_lines
-from plainly_core.tokens import tokens
 from rerank import PlainlyError, Reranker
 from rerank.paragraph_vectors import ParagraphVectors, train_doc2vec
 from support import SAMPLE, needs, shell

@@ -1,0 +1,1 @@
+"""Finding the prose in a document, and writing edits back."""

@@ -1,0 +1,1 @@
+"""From proposed edits to the ones that are made."""

@@ -1,0 +1,1 @@
+"""Running commands: jobs, resuming, processes, devices and the hub."""

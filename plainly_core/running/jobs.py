@@ -1,0 +1,80 @@
+"""Running a command over a stream of items: in constant memory, resumably, and on every process of `torchrun`."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, dropwhile, islice
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from plainly_core.errors import PlainlyError
+from plainly_core.files.backups import named_paths
+from plainly_core.files.textio import is_stream
+from plainly_core.running.command import progress
+from plainly_core.running.journal import open_journal
+from plainly_core.running.processes import Group, process_group
+from plainly_core.storage import BUNDLED_MODELS
+
+logger = logging.getLogger(__name__)
+
+Item = TypeVar("Item")
+_LEAST_SHARE = 32  # items for each process between two meetings, which evens out the slow ones
+
+
+def _settings(options: Mapping[str, Any], inputs: Sequence[str]) -> Any:
+    """What a result depends on beside its item: the options, and the state of the files and models that they name."""
+    given = {name: value for name, value in options.items() if name not in ("run", "output", "device", *inputs)}
+    stamps = []
+    for name in (*named_paths(given), str(BUNDLED_MODELS)):
+        with suppress(OSError, ValueError):
+            place = Path(name)
+            files = sorted(place.iterdir()) if name and place.is_dir() else [place]
+            ours = Path(options["output"]).name
+            found = ((file.name, file.stat()) for file in files if file.is_file() and not file.name.startswith(ours))
+            stamps += [(name, status.st_size, status.st_mtime_ns) for name, status in found]
+    return sorted(given.items()), stamps
+
+
+@dataclass(frozen=True)
+class Job(Generic[Item]):
+    """Only the leader reads and writes, so the other processes need the models and nothing else."""
+
+    description: str
+    read: Callable[[], Iterable[Item]]
+    work: Callable[[Sequence[Item]], Sequence[Any]]  # a result for each item, of the types that JSON holds
+    write: Callable[[Iterable[Any]], None]
+    batch: int = 1
+
+    def _results(self, items: Iterator[Item], group: Group) -> Iterator[tuple[Item, Any]]:
+        size = self.batch if group.size == 1 else group.size * max(self.batch, _LEAST_SHARE)
+        while batch := list(islice(items, size)):
+            yield from zip(batch, group.map(self.work, group.from_leader(lambda: batch)), strict=True)
+
+    def _lead(self, options: Mapping[str, Any], inputs: Sequence[str], group: Group) -> None:
+        items: Iterator[Item] = progress(self.read(), self.description)
+        if is_stream(options["output"]):
+            self.write(result for _, result in self._results(items, group))
+            return
+        with open_journal(options["output"], _settings(options, inputs)) as journal:
+            items = chain(list(islice(dropwhile(journal.holds, items), 1)), items)
+            if journal.count:
+                logger.info("resuming after %d items", journal.count)
+            for item, result in self._results(items, group):
+                journal.add(item, result)
+            self.write(journal.results())
+
+    def run(self, options: Mapping[str, Any], *, inputs: Sequence[str]) -> None:
+        """`options` are the command's, with its "output". `inputs` names those that the items come from."""
+        with process_group() as group:
+            if not group.leads:
+                while batch := group.from_leader(list[Item]):
+                    with suppress(PlainlyError):  # the leader reports it
+                        group.map(self.work, batch)
+                return
+            try:
+                self._lead(options, inputs, group)
+            except (PlainlyError, OSError):
+                group.from_leader(list)
+                raise
+            group.from_leader(list)  # an empty batch sends the others home

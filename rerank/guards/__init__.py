@@ -1,0 +1,1 @@
+"""Reasons to reject a candidate: exact rules, entailment and the critic."""
