@@ -18,7 +18,6 @@ MODULES = {
     "loss": "toolkit",
     "rerank": "reranking",
     "tune": "reranking",
-    "candidates": "neural",
     "start": "commands",
     "compress": "commands",
     "simplify": "commands",

@@ -1,10 +1,12 @@
 """Whole commands, start-up included: beside a peer, and beside themselves on a tenth of the input."""
 
 import random
+import shutil
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.inputs import WORK, all_sentences, hundred_best, scorers, text_file
+from benchmarks.inputs import WORK, all_sentences, hundred_best, prose, scorers, text_file
 from benchmarks.measure import Row, python
 from plainly_core.files.textio import write_lines
 
@@ -13,6 +15,8 @@ import spacy, sys
 for _ in spacy.load("en_core_web_sm").pipe(open(sys.argv[1], encoding="utf-8").read().splitlines(), batch_size=128):
     pass
 """
+_FIRST_RELEASE = "c743b4a"
+_SENTENCES = 200
 _TENTH = "a tenth of the input"
 
 
@@ -31,9 +35,25 @@ def compress() -> Iterator[Row]:
     yield Row("`plainly compress`, 2,000 sentences", _TENTH, ours, python(*_on_lines("compress", 200)))
 
 
+def _first_release() -> Path:
+    """Its code, from this repository's history."""
+    folder = WORK / _FIRST_RELEASE
+    if not folder.exists():
+        archive = WORK / f"{_FIRST_RELEASE}.tar"
+        subprocess.run(["git", "archive", "-o", archive, _FIRST_RELEASE], check=True)
+        shutil.unpack_archive(archive, folder)
+    return folder
+
+
 def simplify() -> Iterator[Row]:
-    ours, tenth = python(*_on_lines("simplify", 150)), python(*_on_lines("simplify", 15))
-    yield Row("`plainly simplify`, 150 sentences", _TENTH, ours, tenth, f"{150 / ours.seconds:.2f} sentences a second")
+    for count, rounds in ((1, 2), (_SENTENCES, 1)):
+        files = ["-i", text_file(prose()[:count]).resolve(), "-o", WORK.resolve() / "output"]
+        ours, peer = (
+            python("-m", "plainly", "simplify", "--lines", *files, rounds=rounds, folder=folder)
+            for folder in (None, _first_release())
+        )
+        note = f"{count / ours.seconds:.2f} sentences a second"
+        yield Row(f"`plainly simplify`, {count} of the prose sentences", _FIRST_RELEASE, ours, peer, note)
 
 
 def _unordered(count: int) -> Path:

@@ -1,12 +1,13 @@
-"""Real input, all from ASSET's validation set. What is slow to make is kept in runs/bench."""
+"""Real input, all from validation sets. What is slow to make is kept in runs/bench."""
 
 from pathlib import Path
+from typing import Any
 
 from plainly.evaluation.named_sets import locate
 from plainly_core.corpora.folder import data_folder
 from plainly_core.files.textio import read_lines, write_lines
 from plainly_core.metrics.references import read_references
-from plainly_core.records import Record, dump_record, iter_records
+from plainly_core.records import Candidate, Record, dump_record, iter_records
 
 WORK = Path("runs/bench")
 LISTS = 20
@@ -16,6 +17,12 @@ def asset() -> tuple[list[str], list[tuple[str, ...]]]:
     source, references = locate("asset-valid", data_folder())
     sources = read_lines(source)
     return sources, read_references(references, sources)
+
+
+def prose() -> list[str]:
+    """Hard sentences of official prose. Without that collection, ASSET's stand in."""
+    path = data_folder() / "prose" / "valid.txt"
+    return read_lines(path) if path.exists() else asset()[0]
 
 
 def all_sentences() -> list[str]:
@@ -28,17 +35,32 @@ def text_file(lines: list[str]) -> Path:
     return path
 
 
+def bundled_bart() -> Any:
+    from plainly.neural.adapter import Adapter
+    from plainly.neural.bart import Bart
+    from plainly.proposers import BUNDLED
+
+    adapter = Adapter.load(BUNDLED).requires_grad_(False)
+    return Bart(adapter, adapter.backbone)
+
+
+def _likeliest_rewrites(bart: Any, source: str) -> Record:
+    from plainly.neural.bart import TokenTree
+    from plainly.neural.controls import features
+    from plainly.neural.search import continue_greedily, departures
+
+    tree = TokenTree(bart, bart.encode(source))
+    branches = departures(tree, tree.begin(features([None])[0]), beam=100, floor=-100.0, penalty=1.0)
+    whole = continue_greedily(tree, branches)
+    return Record(source, tuple(Candidate(bart.decode(branch.whole(tree)), branch.score) for branch in whole))
+
+
 def hundred_best() -> list[Record]:
     """Lists for the first sources, from the bundled neural model at beam 100."""
     path = WORK / "hundred-best.jsonl"
     if not path.exists():
-        from plainly.neural.generator import Generator
-        from plainly.neural.levels import LEVELS
-        from plainly_core.storage import BUNDLED_MODELS
-
-        generator, requests = Generator(BUNDLED_MODELS), LEVELS["medium"].requests[:1]
-        records = (Record(s, tuple(generator.generate(s, requests, beam=100)[0])) for s in asset()[0][:LISTS])
-        write_lines(path, map(dump_record, records))
+        bart = bundled_bart()
+        write_lines(path, (dump_record(_likeliest_rewrites(bart, source)) for source in asset()[0][:LISTS]))
     return list(iter_records(path))
 
 

@@ -63,7 +63,8 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 """
 
 
-def python(*arguments: Any, rounds: int = 1) -> Cost:
+def python(*arguments: Any, rounds: int = 1, folder: Path | None = None) -> Cost:
     """The best run of Python with these arguments, start-up included."""
-    reports = (subprocess.check_output([sys.executable, "-c", _LAUNCHER, *map(str, arguments)]) for _ in range(rounds))
+    command = [sys.executable, "-c", _LAUNCHER, *map(str, arguments)]
+    reports = (subprocess.check_output(command, cwd=folder) for _ in range(rounds))
     return Cost(*min(tuple(map(float, report.split())) for report in reports))

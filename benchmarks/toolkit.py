@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from benchmarks.inputs import WORK, all_sentences, asset
+from benchmarks.inputs import bundled_bart, WORK, all_sentences, asset
 from benchmarks.measure import Row, python, race
 from plainly_core.english.tokens import tokens
 from plainly_core.files.textio import write_lines
@@ -16,27 +16,25 @@ _BEAM, _WORDS = 100, 30_000
 @torch.inference_mode()
 def _real_steps(source: str, count: int) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
     """The log-probabilities and the scores so far in a diverse search with the bundled model."""
-    from plainly.neural.adapter import Adapter, load_backbone
-    from plainly.neural.controls import features
     from plainly.neural.decoder import Decoder
     from plainly.neural.levels import LEVELS
-    from plainly_core.method.sibling import sibling_step
-    from plainly_core.storage import BUNDLED_MODELS
 
-    adapter = Adapter.load(BUNDLED_MODELS)
-    tokenizer, model = load_backbone(adapter.backbone)
-    adapter.merge_into(model)
-    controls = adapter.embed_controls(torch.from_numpy(features([LEVELS["medium"].requests[0].controls] * _BEAM)))
-    decoder = Decoder(model)
-    state = decoder.begin(tokenizer(source).input_ids, range(_WORDS), controls, count + 1)
-    previous, history = torch.full((_BEAM,), decoder.start), torch.tensor([[0.0] + [-torch.inf] * (_BEAM - 1)])
+    from plainly.neural.bart import TokenTree
+    from plainly.neural.controls import features
+    from plainly_core.method.sibling import sibling_step
+
+    bart = bundled_bart()
+    tree = TokenTree(bart, bart.encode(source), anywhere=range(_WORDS))
+    nodes = [tree.begin(features([None])[0])] * _BEAM
+    history = torch.tensor([[0.0] + [-torch.inf] * (_BEAM - 1)])
     for step in range(count + 1):
-        log_probs = decoder.step(state, previous)[None, :, :_WORDS].contiguous()
+        log_probs = tree.read(nodes)[None, :, :_WORDS].contiguous()
         if step:
             yield log_probs, history.unsqueeze(2)
         best = sibling_step(log_probs, history, _BEAM, 1.0)
-        state.select(best.parents[0])
-        previous, history = best.tokens[0], best.scores
+        children = zip(best.parents[0].tolist(), best.tokens[0].tolist(), strict=True)
+        nodes = [tree.add(nodes[parent], [token])[0] for parent, token in children]
+        history = best.scores
 
 
 def search() -> Iterator[Row]:

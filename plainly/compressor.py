@@ -6,7 +6,8 @@ from itertools import islice
 
 from plainly.documents.layout import Block
 from plainly.editing.triage import reason_not_prose, too_long
-from plainly.result import Result, Sentence, describe
+from plainly.result import Edit, Result, Sentence, describe
+from plainly_core.english.changes import find_changes
 from plainly_core.files.textio import StrPath
 from treelabel import editor
 from treelabel.model import COMPRESS, TreeModel
@@ -22,7 +23,11 @@ def _reason_to_skip(sentence: str) -> str | None:
 
 
 def _sentence(source: str, span: tuple[int, int], rewrite: Rewrite) -> Sentence:
-    return describe(source, span, rewrite.text, scores={"model": rewrite.score}, operations=rewrite.operations)
+    edits = [
+        Edit(start, end, source[start:end], after, rewrite.confidence(start, end), kind="deletion")
+        for start, end, after in find_changes(source, rewrite.text)
+    ]
+    return describe(source, span, edits, scores={"model": rewrite.score})
 
 
 class Compressor:
@@ -51,7 +56,7 @@ class Compressor:
                 rewrite, known = None if why else next(rewrites), (place.source, block.span(place))
                 texts.append(rewrite.text if rewrite else place.source)
                 if explain:
-                    sentences.append(_sentence(*known, rewrite) if rewrite else describe(*known, texts[-1], reason=why))
+                    sentences.append(_sentence(*known, rewrite) if rewrite else describe(*known, reason=why))
             yield Result(block.text, block.assemble([place for place, _ in places], texts), tuple(sentences))
 
     def compress_trees(self, trees: Sequence[tuple[int, Tree]]) -> Iterator[Result]:

@@ -1,6 +1,6 @@
 """Common ground for the other packages. Internal: nothing here is public API.
 
-Every module but `sibling` and `complexity.cnn` imports with NumPy alone; heavier libraries load when first used.
+All but `networks`, `method.sibling` and `complexity.cnn` import with NumPy alone; heavier libraries load on first use.
 """
 
 __all__: list[str] = []

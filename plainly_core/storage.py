@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from plainly_core.errors import InputError
+from plainly_core.files.backups import note_input
 from plainly_core.files.textio import StrPath, replacing
 
 BUNDLED_MODELS = Path(__file__).parent / "models"
@@ -68,6 +69,7 @@ class Format:
 
         if not Path(path).is_file():
             raise InputError(path, f"no such file; expected a {self.name} file")
+        note_input(Path(path))
         try:
             with safe_open(str(path), framework="numpy") as stored:
                 fields = json.loads((stored.metadata() or {}).get("plainly", "{}"))

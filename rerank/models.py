@@ -20,6 +20,7 @@ from rerank.paragraph_vectors import ParagraphVectors, train_doc2vec
 
 if TYPE_CHECKING:
     from plainly_core.complexity.cnn import SentenceComplexity
+    from rerank.guards.critic import Critic
 
 logger = logging.getLogger(__name__)
 
@@ -65,6 +66,12 @@ class Models:
     @cached_property
     def entailment(self) -> Entailment:
         return Entailment(device=self._device)
+
+    @cached_property
+    def critic(self) -> "Critic":
+        from rerank.guards.critic import load_critic
+
+        return load_critic(device=self._device)
 
     @cached_property
     def complexity(self) -> "SentenceComplexity":

@@ -11,7 +11,7 @@ from plainly_core.files.textio import StrPath
 from plainly_core.records import Candidate, Record
 from plainly_core.running.hub import choose_device
 from rerank.clustering import cluster
-from rerank.guards.entailment import Veto, check_finalists
+from rerank.guards.finalists import Veto, check_finalists
 from rerank.guards.rules import check_level, lost_terms, violations
 from rerank.models import Models
 from rerank.scorers import Scorer, built_in_scorers
@@ -102,7 +102,7 @@ class Reranker:
 
         With `length`, those nearest to that many words come first (section 5.2). `score_pruned` also gives scores to
         the candidates that are out of the running; it never changes the choice. With guards, the entailment model
-        works down the ranking until `finalists` have passed, and those then have an "entailment" score.
+        and the critic work down the ranking until `finalists` have passed; those have "entailment" and "risk" scores.
         `veto(source, text)` is a costly check of your own for them, and returns its reasons to reject one.
         """
         if veto and not self._guards:
@@ -118,8 +118,9 @@ class Reranker:
         order = sorted(range(len(running)), key=lambda index: (gaps[index], -round(totals[index], 9)))
         ranked = [replace(running[index], total=float(totals[index])) for index in order]
         if self._guards:
-            model = self._models.entailment
-            ranked = check_finalists(source, ranked, model, self._guards, finalists, self._coverage, veto)
+            ranked = check_finalists(
+                source, ranked, self._models, self._guards, wanted=finalists, coverage=self._coverage, veto=veto
+            )
         return Ranking(source, source if ranked[0].rejected else ranked[0].text, (*ranked, *pruned))
 
     def _contenders(

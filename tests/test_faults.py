@@ -9,10 +9,11 @@ import subprocess
 import time
 
 import pytest
+from plainly.proposers import ADAPTER_FILE, BUNDLED
+from treelabel.model import BUNDLED as TREE_MODEL
 
-from plainly.engine import ADAPTER_FILE
-from plainly_core.files.textio import read_lines
-from plainly_core.storage import BUNDLED_MODELS, Format
+from plainly_core.files.textio import open_output, read_lines
+from plainly_core.storage import Format
 from support import SAMPLE, free_port, shell, torchrun
 
 HARD = "The enormous building was subsequently sold to a private investor."
@@ -56,11 +57,11 @@ def test_an_endless_sentence_passes_through(write, plainly_cli, command):
     ("command", "name", "stored"),
     [
         (["simplify", "--engine", "neural"], ADAPTER_FILE, "plainly-adapter"),
-        (["compress"], "tree/crf.safetensors", "plainly-tree-crf"),
+        (["compress"], "crf.safetensors", "plainly-tree-crf"),
     ],
 )
 def test_a_bad_model(plainly_cli, write, tmp_path, command, name, stored, fault, message):
-    model = shutil.copytree(BUNDLED_MODELS, tmp_path / "models") / name
+    model = shutil.copytree(BUNDLED if name == ADAPTER_FILE else TREE_MODEL, tmp_path / "models") / name
     os.truncate(model, model.stat().st_size // 2)
     if fault == "missing":
         model.unlink()
@@ -109,7 +110,7 @@ def test_a_closed_pipe(write):
     assert (result.stdout.count("\n"), result.stderr) == (1, "")
 
 
-@pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)])
 def test_an_interrupted_command_resumes(tmp_path, sent, status):
     command = ["plainly", "simplify", "--lines", "-o", tmp_path / "out"]
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -132,6 +133,28 @@ def test_an_input_that_is_written_over_is_kept(write, rerank_cli, tmp_path):
     assert (read_lines(path), read_lines(tmp_path / "nbest.bak1")) == (chosen(3), lists(3))
     rerank_cli("run", path, *QUICK, "-o", path, status=2)
     assert (earlier.read_text(), len(list(tmp_path.iterdir()))) == ("earlier", 3)
+
+
+def test_preparing_into_the_inputs_folder_keeps_them(write, plainly_cli, tmp_path):
+    texts = {"train.complex": ["It's rather enormous, sir."], "train.simple": ["It's big, sir."]}
+    plainly_cli("data", "prepare", "--train", *map(write, texts, texts.values()), "--keep-entities", "-o", tmp_path)
+    assert {path.stem: read_lines(path) for path in tmp_path.glob("*.bak")} == texts
+
+
+def test_a_copy_of_private_text_is_private_while_it_is_written(write, tmp_path):
+    output = write("out", "old")
+    output.chmod(0o600)
+    with open_output(output) as file:
+        file.write("private")
+        assert [path.stat().st_mode & 0o777 for path in tmp_path.iterdir()] == [0o600, 0o600]
+
+
+def test_outputs_that_cannot_be_written_are_refused(write, plainly_cli, tmp_path):
+    output = write("out", "old")
+    output.chmod(0o444)
+    assert "read-only" in plainly_cli("simplify", "Hello.", "-o", output, status=2).err
+    assert "cannot be written" in plainly_cli("simplify", "Hello.", "-o", tmp_path / "out.pdf", status=2).err
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
 def test_two_processes_rerank_as_one(write, tmp_path):

@@ -9,7 +9,7 @@ import numpy as np
 from plainly_core.errors import InputError
 from plainly_core.files.textio import StrPath
 from plainly_core.language_models.bigram import BigramModel
-from plainly_core.storage import BUNDLED_MODELS, Format
+from plainly_core.storage import Format
 from treelabel import network
 from treelabel.features import features
 from treelabel.swaps import Swap
@@ -18,7 +18,7 @@ from treelabel.tree import Tree
 
 # One model learns both kinds of data, and is told which kind it is looking at.
 COMPRESS, SIMPLIFY = "compress", "simplify"
-BUNDLED = BUNDLED_MODELS / "tree"
+BUNDLED = Path(__file__).with_name("models")
 CRF_FILE, TABLE_FILE, BIGRAM_FILE = "crf.safetensors", "paraphrases.tsv", "bigrams.safetensors"
 _WEIGHTS = ("embeddings", "mixing", "mixing_bias", "output", "bias", "transitions")
 _LSTM = ("lstm_input", "lstm_recurrent", "lstm_bias")  # since version 2

@@ -18,3 +18,7 @@ class Rewrite:
     text: str
     score: float  # the mean log-probability of its decisions
     operations: tuple[Operation, ...]
+
+    def confidence(self, start: int, end: int) -> float:
+        """That of the least certain operation in a span. A change with none follows from a rule, and is certain."""
+        return min((item.confidence for item in self.operations if item.start < end and start < item.end), default=1.0)

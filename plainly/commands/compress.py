@@ -10,6 +10,7 @@ from plainly_core.errors import PlainlyError
 from plainly_core.files.spool import Spool
 from plainly_core.running.command import Subparsers, add_command
 from plainly_core.running.jobs import Job
+from treelabel.model import BUNDLED
 
 
 def register(commands: Subparsers) -> None:
@@ -56,4 +57,5 @@ def _compress(args: argparse.Namespace) -> None:
         results = compressor.compress_trees(items) if args.conllu else compressor.compress(items, explain=explain)
         return [r.text if args.format == "text" else report.as_jsonl(r, by_lines=args.lines) for r in results]
 
-    Job("compressing", read, work, partial(write_texts, args.output), BATCH).run(vars(args), inputs=INPUTS)
+    job = Job("compressing", read, work, partial(write_texts, args.output), BATCH)
+    job.run(vars(args), inputs=INPUTS, files=[args.model or BUNDLED])

@@ -1,7 +1,9 @@
 """The input and output that `simplify` and `compress` share."""
 
 import argparse
+import sys
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from plainly.documents import layout
 from plainly_core.errors import InputError, PlainlyError
@@ -11,6 +13,7 @@ from plainly_core.files.textio import decode_lines, is_stream, open_bytes, open_
 from plainly_core.records import is_text
 
 INPUTS = ("text", "input")
+_NOT_WRITTEN = (".docx", ".doc", ".pdf", ".rtf", ".odt", ".pages", ".xlsx", ".pptx", ".epub", ".gz", ".zip")
 
 
 def add_text_options(parser: argparse.ArgumentParser) -> None:
@@ -33,10 +36,16 @@ def _file_lines(path: str, lines: bool) -> Iterator[str]:
             yield from decode_lines(stream, path)
 
 
+def comes_slowly(args: argparse.Namespace) -> bool:
+    """Whether the text is from a pipe or a terminal, whose writer may wait for each result."""
+    path = args.input or "-"
+    return args.text is None and (not sys.stdin.seekable() if path == "-" else is_stream(path))
+
+
 def read_blocks(args: argparse.Namespace) -> Iterable[layout.Block]:
     """A file is checked to its end first, so that a fault in it leaves no output. A pipe is read as it comes."""
-    if args.output.lower().endswith(".docx"):
-        raise InputError(args.output, "Word documents can be read but not written; name a .txt or .md file")
+    if (suffix := Path(args.output).suffix.lower()) in _NOT_WRITTEN:
+        raise InputError(args.output, f"a {suffix} file cannot be written; name a .txt or .md file")
     if args.text is not None and not is_text(args.text):
         raise PlainlyError("TEXT is not valid UTF-8")
     path = args.input or "-"

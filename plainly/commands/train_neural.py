@@ -5,6 +5,7 @@ import hashlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from plainly.proposers import BUNDLED
 from plainly_core.errors import InputError, PlainlyError
 from plainly_core.running.command import Subparsers, add_command, add_device_option, at_least, progress
 from plainly_core.running.processes import Group, process_group
@@ -72,7 +73,6 @@ def _train(args: argparse.Namespace) -> None:
     from plainly.neural.training import Settings, train_adapter
     from plainly_core.corpora.pairs import read_corpus
     from plainly_core.running.hub import choose_device
-    from plainly_core.storage import BUNDLED_MODELS
 
     device = choose_device(args.device)
     if args.int8 and device != "cpu":
@@ -82,7 +82,7 @@ def _train(args: argparse.Namespace) -> None:
     if args.start_from:
         if Path(args.start_from).resolve() == args.output.resolve():
             raise PlainlyError("-o must be another folder than --start-from, whose adapter would be replaced")
-        start = Adapter.load(BUNDLED_MODELS if args.start_from == "bundled" else args.start_from)
+        start = Adapter.load(BUNDLED if args.start_from == "bundled" else args.start_from)
         if args.rank not in (None, start.rank):
             raise PlainlyError(f"the adapter in --start-from has rank {start.rank}; leave out --rank")
     name, rank = args.backbone or (start.backbone if start else _BACKBONE), start.rank if start else args.rank or _RANK

@@ -2,12 +2,16 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, groupby, pairwise
+from typing import Any
 
+from plainly_core.english.changes import splice
 from plainly_core.english.facts.literals import LITERAL
-from plainly_core.english.sentences import sentence_spans
+from plainly_core.english.sentences import quotations, sentence_spans
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 _PREFIX = re.compile(r"[ \t]*(?:>[ \t]*)*(?P<mark>(?:[-*+•–]|\(?(?:\d{1,3}|[a-z]|[ivx]+)[.)])[ \t]+(?:\[[ xX]\] )?)?")
@@ -36,6 +40,10 @@ class Paragraph:
     lines: tuple[Line, ...]
     prose: str  # the lines, joined by spaces
 
+    @cached_property
+    def quotations(self) -> list[tuple[int, int]]:
+        return quotations(self.prose)
+
     def offset(self, position: int) -> int:
         """Where a position in `prose` is in the block."""
         for line in self.lines:
@@ -57,6 +65,16 @@ class Place:
     def source(self) -> str:
         return self.paragraph.prose[self.start : self.end]
 
+    @property
+    def quotations(self) -> list[tuple[int, int]]:
+        """Its spans that are quoted. A quotation may begin in an earlier sentence, and end in a later one."""
+        spans = self.paragraph.quotations
+        first = bisect_right(spans, self.start, key=lambda span: span[1])
+        last = bisect_left(spans, self.end, key=lambda span: span[0])
+        return [
+            (max(start, self.start) - self.start, min(end, self.end) - self.start) for start, end in spans[first:last]
+        ]
+
 
 @dataclass(frozen=True)
 class Block:
@@ -65,6 +83,12 @@ class Block:
     start: int
     text: str
     paragraphs: tuple[Paragraph, ...]
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "Block":
+        """The reverse of `asdict`."""
+        paragraphs = (Paragraph(tuple(Line(**line) for line in p["lines"]), p["prose"]) for p in fields["paragraphs"])
+        return cls(fields["start"], fields["text"], tuple(paragraphs))
 
     def places(self) -> list[Place]:
         """Its sentences. A full stop in code ends nothing."""
@@ -177,15 +201,6 @@ def blocks(rows: Iterable[str], *, lines: bool = False) -> Iterator[Block]:
 def split_lines(text: str) -> list[str]:
     """With their ends. Only LF, CRLF and CR end a line."""
     return [row for row in _LINE.findall(text) if row]
-
-
-def splice(text: str, replacements: Sequence[tuple[int, int, str]]) -> str:
-    """Replace spans, which are in order and do not overlap."""
-    parts, position = [], 0
-    for start, end, new in replacements:
-        parts += [text[position:start], new]
-        position = end
-    return "".join(parts) + text[position:]
 
 
 def _rewrap(text: str, paragraph: Paragraph, prose: str) -> str:

@@ -1,8 +1,9 @@
 """Replacing terms with preferred wording."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
+from plainly_core.english.changes import Change
 from plainly_core.english.facts.literals import LITERAL, term_pattern
 from plainly_core.english.lexicon import starts_with_vowel_sound
 from plainly_core.errors import InputError, PlainlyError
@@ -11,7 +12,31 @@ from plainly_core.files.textio import StrPath, iter_lines
 from plainly_core.storage import Format
 
 _FORMAT = Format("plainly-glossary", 1)
-_WORDING_COLUMNS = ("wording", "preferred", "preferred wording", "replacement", "plain")
+_TERM_COLUMNS = (
+    "term",
+    "terms",
+    "word",
+    "words",
+    "phrase",
+    "jargon",
+    "avoid",
+    "instead of",
+    "original",
+    "source",
+    "find",
+)
+_WORDING_COLUMNS = (
+    *("wording", "preferred", "preferred wording", "preferred term", "replacement", "replace with", "replace"),
+    *("plain", "plain english", "plain language", "plain wording", "simple", "simpler", "alternative", "suggestion"),
+    *("use", "use instead", "say", "try", "target"),
+)
+_PIECE = re.compile(r"\w+|\S")
+_JOINED = re.compile(r"\w-")
+_ARTICLE = re.compile(r"\b[Aa]n? $")
+
+
+def _key(piece: str) -> str:
+    return piece.casefold().replace("’", "'")
 
 
 def read_glossary(path: StrPath) -> dict[str, str]:
@@ -19,7 +44,7 @@ def read_glossary(path: StrPath) -> dict[str, str]:
     rows = split_rows(_FORMAT.without_comments(iter_lines(path), path), path)
     glossary: dict[str, str] = {}
     hint = "Each row is a term and its preferred wording"
-    for number, term, wording in two_columns(rows, path, ("term", "terms"), _WORDING_COLUMNS, hint):
+    for number, term, wording in two_columns(rows, path, _TERM_COLUMNS, _WORDING_COLUMNS, hint):
         if not (term and wording):
             raise InputError(path, f"a cell is empty. {hint}", number)
         if glossary.setdefault(term, wording) != wording:
@@ -27,35 +52,62 @@ def read_glossary(path: StrPath) -> dict[str, str]:
     return glossary
 
 
+class Terms:
+    """Finds whole words and phrases, the longest first. The cost does not grow with the number of terms."""
+
+    def __init__(self, terms: Iterable[str], *, any_case: bool = False) -> None:
+        """Without `any_case`, a term with capitals, such as "US", means those capitals."""
+        self._any_case = any_case
+        self._by_pieces: dict[tuple[str, ...], list[str]] = {}
+        self._lengths: dict[str, set[int]] = {}  # of the terms that begin with each piece
+        for term in sorted(terms, key=str.islower):
+            pieces = tuple(map(_key, _PIECE.findall(term)))
+            self._by_pieces.setdefault(pieces, []).append(term)
+            self._lengths.setdefault(pieces[0], set()).add(len(pieces))
+
+    def _match(self, term: str, text: str, start: int) -> re.Match[str] | None:
+        flags = re.IGNORECASE if self._any_case or term.islower() else 0
+        return re.compile(term_pattern(term), flags).match(text, start)
+
+    def find(self, text: str) -> Iterator[tuple[str, re.Match[str]]]:
+        """Each term that occurs, with its place, from left to right. They may overlap."""
+        found = list(_PIECE.finditer(text))
+        pieces = [_key(piece[0]) for piece in found]
+        for position, piece in enumerate(pieces):
+            for length in sorted(self._lengths.get(piece, ()), reverse=True):
+                for term in self._by_pieces.get(tuple(pieces[position : position + length]), ()):
+                    if match := self._match(term, text, found[position].start()):
+                        yield term, match
+
+
+def opens_sentence(text: str, position: int) -> bool:
+    return text[:position].rstrip(" \"'“‘(")[-1:] in ".!?"
+
+
 class Glossary:
-    """Replaces whole words, the longest term first, outside code and addresses. "A" and "an" are put right.
+    """Replaces whole words, the longest term first, outside code and addresses. "A" and "an" are put right."""
 
-    A term in lower case also matches with a capital at the start of a sentence. With `any_case` it matches however it
-    is written; without, "Purchase Street" is taken for a name.
-    """
-
-    def __init__(self, wording: Mapping[str, str], *, any_case: bool = True) -> None:
+    def __init__(self, wording: Mapping[str, str]) -> None:
         if not all(term.strip() and new.strip() for term, new in wording.items()):
             raise PlainlyError("a glossary's terms and their wording may not be empty")
-        self._entries = sorted(wording.items(), key=lambda entry: -len(entry[0]))
-        self._any_case = any_case
-        # A term with capitals, such as "US", means those capitals. A word joined on with a hyphen is another term.
-        terms = (f"((?{'i' if term.islower() else '-i'}:{term_pattern(term)}))" for term, _ in self._entries)
-        self._pattern = re.compile(rf"{LITERAL.pattern}|(\b[Aa]n? )?(?<!\w-)(?:{'|'.join(terms) or '(?!)'})(?!-\w)")
+        self._wording = dict(wording)
+        self._terms = Terms(wording)
 
-    def __call__(self, text: str) -> str:
-        return self._pattern.sub(self._replace, text)
-
-    def _replace(self, match: re.Match[str]) -> str:
-        if match.lastindex is None:
-            return match[0]
-        article, found = match[1] or "", match[match.lastindex]
-        term, new = self._entries[match.lastindex - 2]
-        opens = match.string[: match.start(match.lastindex)].rstrip(" \"'“‘(")[-1:] in ".!?"
-        if term == new:
-            return match[0]
-        if not self._any_case and not (found.islower() or (opens and found[1:].islower())):
-            return match[0]
-        if found[0].isupper() and (opens or term.islower()):
-            new = new[0].upper() + new[1:]
-        return (article and article[0] + ("n " if starts_with_vowel_sound(new) else " ")) + new
+    def changes(self, text: str) -> Iterator[Change]:
+        hidden = LITERAL.sub(lambda literal: "\0" * len(literal[0]), text)
+        done = 0
+        for term, match in self._terms.find(hidden):
+            start, end = match.span()
+            # A word joined on with a hyphen is another term.
+            if start < done or _JOINED.search(text[max(0, start - 2) : start]) or re.match(r"-\w", text[end : end + 2]):
+                continue
+            new = self._wording[term]
+            if new != term:
+                if text[start].isupper() and (term.islower() or opens_sentence(text, start)):
+                    new = new[0].upper() + new[1:]
+                article = _ARTICLE.search(text, max(done, start - 3), start)
+                if article and (len(article[0]) == 3) != starts_with_vowel_sound(new):
+                    start = article.start()
+                    new = text[start] + ("n " if starts_with_vowel_sound(new) else " ") + new
+                yield Change(start, end, new)
+            done = end

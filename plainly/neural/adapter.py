@@ -7,10 +7,11 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from plainly.engine import ADAPTER_FILE
-from plainly.neural import controls, low_rank
+from plainly.neural import controls
+from plainly.proposers import ADAPTER_FILE
 from plainly_core.errors import InputError, PlainlyError
 from plainly_core.files.textio import StrPath
+from plainly_core.networks import low_rank
 from plainly_core.running.hub import load_pretrained
 from plainly_core.storage import Format
 
@@ -46,18 +47,16 @@ class Adapter(nn.Module):
     def rank(self) -> int:
         return next(len(tensor) for name, tensor in self.tensors.items() if name.endswith("/down"))
 
-    def _check_fit(self, model: Any) -> None:
-        updates = (f"{name}/{part}" for name in low_rank.linear_layers(model) for part in ("down", "up"))
-        if {"controls", *updates} != set(self.tensors) or self.tensors["controls"].shape[1] != model.config.d_model:
+    def check_fit(self, layers: Mapping[str, Any]) -> None:
+        """`layers` are a backbone's linear layers, by name."""
+        if {"controls", *(f"{name}/{part}" for name in layers for part in ("down", "up"))} != set(self.tensors) or any(
+            self.tensors[f"{name}/down"].shape[1] != layer.in_features for name, layer in layers.items()
+        ):
             raise PlainlyError(f"the adapter was trained on {self.backbone}, and does not fit this backbone")
 
     def attach(self, model: Any) -> None:
-        self._check_fit(model)
+        self.check_fit(low_rank.linear_layers(model))
         low_rank.attach(model, self.tensors)
-
-    def merge_into(self, model: Any) -> None:
-        self._check_fit(model)
-        low_rank.merge(model, self.tensors)
 
     def save(self, folder: Path, **notes: Any) -> None:
         arrays = {name: tensor.detach().half().cpu().numpy() for name, tensor in self.tensors.items()}

@@ -19,7 +19,6 @@ from plainly_core.method.loss_weights import TokenWeights, content_words
 
 logger = logging.getLogger(__name__)
 
-MAX_TOKENS = 128
 _ONE_REQUEST_IN = 8
 
 
@@ -63,10 +62,10 @@ def make_examples(pairs: Sequence[Pair], tokenizer: Any, alpha: float) -> list[E
             features[row],
         )
         for row, (source, target) in enumerate(zip(source_ids, target_ids, strict=True))
-        if max(len(source), len(target)) <= MAX_TOKENS
+        if max(len(source), len(target)) <= controls.MAX_TOKENS
     ]
     if len(examples) < len(pairs):
-        logger.info("left out %d pairs of over %d tokens", len(pairs) - len(examples), MAX_TOKENS)
+        logger.info("left out %d pairs of over %d tokens", len(pairs) - len(examples), controls.MAX_TOKENS)
     return examples
 
 

@@ -10,6 +10,8 @@ from plainly_core.complexity.word import rate_common_words
 from plainly_core.english.sentences import split_sentences
 from plainly_core.english.tokens import words
 
+MAX_TOKENS = 128  # in a source or its rewrite
+
 # The range of each control, and the steps that it is cut into. Stored adapters depend on these.
 _RANGES = np.array([(0.4, 1.6), (0.0, 0.64), (0.5, 1.3), (0.0, 2.0)])
 _STEPS = 8

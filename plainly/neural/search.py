@@ -1,57 +1,123 @@
-"""Beam search with the sibling penalty, for several groups of hypotheses at once."""
+"""Searching for rewrites that mostly copy their source, which therefore serves as a draft."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
+import numpy as np
 import torch
 
-from plainly.neural.decoder import Decoder, State
+from plainly.neural.bart import TokenTree
 from plainly_core.method.sibling import sibling_step
+
+_REJOINED = 3  # tokens of the source in a row, after which an edit is over
+_SKIPPED_FOR_A_TOKEN = 8
+_LONGEST_EDIT = 16
+_DRAFT = 6
 
 
 @dataclass(frozen=True)
-class Hypothesis:
+class Branch:
+    """A rewrite that copies the source's first `start` tokens and then writes `tokens`."""
+
+    start: int
     tokens: tuple[int, ...]
-    score: float  # log-probability for each token, the end included
+    node: int  # the one before its last token, which is yet to be read
+    score: float  # the log-probability of `tokens`
+
+    def place(self, source: Sequence[int]) -> tuple[int, int]:
+        """The run of the source that it ends with: where that ends, and its length. A far run must be longer."""
+        best, best_fit = (self.start, 0), -math.inf
+        for end in range(self.start + 1, len(source) + 1):
+            most = min(len(self.tokens), end - self.start)
+            run = 0
+            while run < most and source[end - 1 - run] == self.tokens[-1 - run]:
+                run += 1
+            fit = run - max(0, end - self.start - len(self.tokens)) / _SKIPPED_FOR_A_TOKEN
+            if run and fit > best_fit:
+                best, best_fit = (end, run), fit
+        return best
+
+    def has_rejoined(self, source: Sequence[int]) -> bool:
+        return self.place(source)[1] >= _REJOINED
+
+    def whole(self, tree: TokenTree) -> list[int]:
+        """Its tokens, with the source's before and after them."""
+        if self.tokens[-1] == tree.end:
+            return [*tree.source[: self.start], *self.tokens[:-1]]
+        return [*tree.source[: self.start], *self.tokens, *tree.source[self.place(tree.source)[0] :]]
 
 
-def search(
-    decoder: Decoder, state: State, banned: Sequence[Sequence[int]], *, beam: int, penalty: float
-) -> list[list[Hypothesis]]:
-    """Give up to `beam` finished hypotheses for each group. `state` has `beam` rows a group; `banned`, a list a group.
+def departures(tree: TokenTree, opening: int, *, beam: int, floor: float, penalty: float) -> list[Branch]:
+    """The likeliest ways to leave the source and come back to it, each with a log-probability of at least `floor`.
 
-    A hypothesis that has not ended by the state's last step is dropped, never cut short.
+    One pass gives the odds of leaving the source at every place. The sibling penalty (Kriz et al., Equation 1)
+    then spreads the beam over those places, so that it is not spent on synonyms of one word.
     """
-    device = state.vocabulary.device
-    forbidden = torch.stack([torch.isin(state.vocabulary, state.vocabulary.new_tensor(ids)) for ids in banned])
-    finished: list[list[Hypothesis]] = [[] for _ in banned]
-    # The hypotheses alive in each group. At first a group's rows are all alike, so only one counts.
-    alive = {group: [((), 0.0)] + [((), -math.inf)] * (beam - 1) for group in range(len(banned))}
-    for step in range(1, state.past.shape[4] - state.steps + 1):
-        prefixes: list[tuple[int, ...]] = [tokens for rows in alive.values() for tokens, _ in rows]
-        previous = torch.tensor([tokens[-1] if tokens else decoder.start for tokens in prefixes], device=device)
-        log_probs = decoder.step(state, previous).view(len(alive), beam, -1)
-        log_probs.masked_fill_(forbidden[list(alive)].unsqueeze(1), -math.inf)
-        history = torch.tensor([[score for _, score in rows] for rows in alive.values()], device=device)
-        best = sibling_step(log_probs, history, 2 * beam, penalty)  # at most half can end the sentence
-        expansions = zip(
-            best.scores.tolist(), state.vocabulary[best.tokens].tolist(), best.parents.tolist(), strict=True
-        )
-        survivors, parents = {}, []
-        for position, (group, columns) in enumerate(zip(alive, expansions, strict=True)):
-            continuing = []
-            for rank, (score, token, parent) in enumerate(zip(*columns, strict=True)):
-                row = position * beam + parent
-                if token != decoder.end or score == -math.inf:
-                    continuing.append(((*prefixes[row], token), score, row))
-                elif rank < beam and len(finished[group]) < beam:
-                    finished[group].append(Hypothesis(prefixes[row], score / step))
-            if len(finished[group]) < beam:
-                survivors[group] = [(tokens, score) for tokens, score, _ in continuing[:beam]]
-                parents += [row for _, _, row in continuing[:beam]]
-        if not survivors:
+    nodes = [opening, *tree.add(opening, tree.source)]
+    log_probs = tree.read(nodes)
+    copied = np.searchsorted(tree.vocabulary, [*tree.source, tree.end])
+    log_probs[range(len(nodes)), copied] = -math.inf
+    alive = [Branch(start, (), node, 0.0) for start, node in enumerate(nodes)]
+    finished: list[Branch] = []
+    for _ in range(_LONGEST_EDIT):
+        history = torch.tensor([[branch.score for branch in alive]])
+        best = sibling_step(log_probs[None], history, beam - len(finished), penalty)
+        parents, alive = alive, []
+        scores, columns, rows = (part[0].tolist() for part in (best.scores, best.tokens, best.parents))
+        for score, column, row in zip(scores, columns, rows, strict=True):
+            if score < floor:
+                continue
+            parent, token = parents[row], int(tree.vocabulary[column])
+            branch = Branch(parent.start, (*parent.tokens, token), nodes[row], score)
+            over = token == tree.end or branch.has_rejoined(tree.source)
+            (finished if over else alive).append(branch)
+        if not alive:
             break
-        alive = survivors
-        state.select(torch.tensor(parents, device=device))
-    return [sorted(group, key=lambda hypothesis: -hypothesis.score) for group in finished]
+        nodes = [tree.add(branch.node, branch.tokens[-1:])[0] for branch in alive]
+        log_probs = tree.read(nodes)
+    return finished
+
+
+def _likeliest(tree: TokenTree, nodes: Sequence[int]) -> dict[int, tuple[int, float]]:
+    """The best token to follow each node, with its log-probability."""
+    scores, columns = tree.read(nodes).max(dim=1)
+    tokens = tree.vocabulary[columns.numpy()].tolist()
+    return {node: (token, score) for node, token, score in zip(nodes, tokens, scores.tolist(), strict=True)}
+
+
+def _draft(branch: Branch, source: Sequence[int]) -> list[int]:
+    end, run = branch.place(source)
+    return list(source[end : end + min(_DRAFT, 2 * run)])
+
+
+def continue_greedily(
+    tree: TokenTree, branches: Sequence[Branch], enough: Callable[[Branch], bool] = lambda _: False
+) -> list[Branch]:
+    """Write on to the end of the sentence, or until a branch has `enough`. One that runs on too long is dropped.
+
+    Each pass also reads the source's next tokens, and keeps as many of them as the model would have written.
+    """
+    longest = len(tree.source) * 3 // 2 + 8
+    alive, finished = list(branches), []
+    while True:
+        finished += [branch for branch in alive if branch.tokens[-1] == tree.end or enough(branch)]
+        alive = [branch for branch in alive if branch not in finished and branch.start + len(branch.tokens) < longest]
+        if not alive:
+            return finished
+        drafts = [_draft(branch, tree.source) for branch in alive]
+        runs = [tree.add(b.node, [b.tokens[-1], *draft]) for b, draft in zip(alive, drafts, strict=True)]
+        best = _likeliest(tree, [node for run in runs for node in run])
+        for number, (run, draft) in enumerate(zip(runs, drafts, strict=True)):
+            for node, expected in zip(run, [*draft, None], strict=True):
+                token, score = best[node]
+                branch = alive[number]
+                alive[number] = replace(branch, tokens=(*branch.tokens, token), node=node, score=branch.score + score)
+                if token != expected:
+                    break
+
+
+def rewrites(tree: TokenTree, openings: Sequence[int]) -> list[Branch]:
+    """The greedy rewrite from each opening."""
+    firsts = _likeliest(tree, openings).items()
+    return continue_greedily(tree, [Branch(0, (token,), node, score) for node, (token, score) in firsts])

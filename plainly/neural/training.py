@@ -17,12 +17,12 @@ import torch
 from torch import Tensor
 
 from plainly.neural.adapter import Adapter, load_backbone
+from plainly.neural.bart import COMMON_TOKENS
 from plainly.neural.batches import Example, batch_order, collate, make_examples
-from plainly.neural.decoder import COMMON_TOKENS
 from plainly_core.corpora.pairs import Pair
 from plainly_core.errors import InputError, PlainlyError
 from plainly_core.files.textio import replacing
-from plainly_core.running.int8 import quantize
+from plainly_core.networks.int8 import quantize
 from plainly_core.running.processes import ALONE, Group
 from plainly_core.storage import Format
 
@@ -107,13 +107,6 @@ class _Run:
         # A process with no share must still take part in summing the gradients.
         return weighted * bool(share), plain * bool(share)
 
-    def _sum_gradients(self) -> None:
-        gradients = [tensor.grad for tensor in self.adapter.parameters() if tensor.grad is not None]
-        joined = torch.cat([gradient.flatten() for gradient in gradients])
-        self.group.add_up(joined)
-        for gradient, total in zip(gradients, joined.split([g.numel() for g in gradients]), strict=True):
-            gradient.copy_(total.view_as(gradient))
-
     def update(self, examples: Sequence[Example], steps: int) -> None:
         self.step += 1
         torch.manual_seed(self.settings.seed * 1_000_003 + self.step)  # dropout must not depend on where a run began
@@ -122,7 +115,7 @@ class _Run:
         self.model.train(self.settings.epochs > 1)  # dropout is slow, and needless when each pair is seen once
         self.optimizer.zero_grad()
         (self._losses(examples)[0] / sum(len(example.target) for example in examples)).backward()
-        self._sum_gradients()
+        self.group.add_up_gradients(self.adapter.parameters())
         torch.nn.utils.clip_grad_norm_(self.adapter.parameters(), 1.0)
         self.optimizer.step()
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from plainly.result import find_edits
+from plainly_core.english.changes import find_changes
 
 _FOLDER = Path(__file__).with_name("templates")
 
@@ -30,7 +30,7 @@ def page(name: str, data: Any) -> str:
 def runs(source: str, text: str) -> list[list[str]]:
     """The two sides as alternating runs: [same], [before, after], [same] and so on."""
     found, position = [], 0
-    for edit in find_edits(source, text):
-        found += [[source[position : edit.start]], [edit.before, edit.after]]
+    for edit in find_changes(source, text):
+        found += [[source[position : edit.start]], [source[edit.start : edit.end], edit.after]]
         position = edit.end
     return [*found, [source[position:]]]

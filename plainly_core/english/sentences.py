@@ -17,6 +17,9 @@ _NOT_BEFORE_DIGIT = frozenset(_BEFORE_NUMBERS.split())
 _TYPICAL_FIRST = frozenset(_OPENERS.split())
 _INITIALS = re.compile(r"(?:[A-Za-z]\.)*[A-Za-z]|Ph\.D|Inc|Ltd|Co|Corp|Jr|Sr|al|etc")
 _BREAK = re.compile(r"(?<!\S)(\S*[.!?…])[\"'”’)\]*_]*(\s+)(?=[\"'“‘(\[*_`]*(\w+)(\.?))")
+_QUOTATION_MARK = re.compile(r"(?P<opening>[“«]|(?<![^\s(\[*_:—–-])[\"'‘](?=[^\s.,;)]|\.\.))|[\"”»]|['’](?!\w)")
+_SINGLE_CLOSING = re.compile(r"\S['’](?!\w)")
+_LONGEST_SINGLE = 2000  # characters
 
 
 def _ends_sentence(last: str, following: str, following_stop: str) -> bool:
@@ -45,3 +48,21 @@ def sentence_spans(paragraph: str) -> Iterator[tuple[int, int]]:
 
 def split_sentences(paragraph: str) -> list[str]:
     return [paragraph[start:end] for start, end in sentence_spans(paragraph)]
+
+
+def quotations(paragraph: str) -> list[tuple[int, int]]:
+    """The spans in quotation marks, marks included. One whose other mark is missing runs to the paragraph's edge."""
+    spans: list[tuple[int, int]] = []
+    start, kind = 0, None
+    for mark in _QUOTATION_MARK.finditer(paragraph):
+        double = mark[0] in '"“”«»'
+        if kind is None and mark["opening"]:
+            # An apostrophe may also begin a word, as in "the '90s".
+            if double or _SINGLE_CLOSING.search(paragraph, mark.end(), mark.end() + _LONGEST_SINGLE):
+                start, kind = mark.start(), double
+        elif kind == double and not mark["opening"]:
+            spans.append((start, mark.end()))
+            kind = None
+        elif kind is None and double and not paragraph[mark.start() - 1].isdigit():  # not inches
+            spans.append((spans[-1][1] if spans else 0, mark.end()))
+    return [*spans, (start, len(paragraph))] if kind else spans

@@ -1,57 +1,45 @@
-"""Keeping a copy of an input file that a command is told to write over."""
+"""Keeping each file that a command has read and is about to write over."""
 
 import logging
 import os
-import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
-
-from plainly_core.files.textio import replacing
 
 logger = logging.getLogger(__name__)
 
-OUTPUT_OPTIONS = ("output", "explain_to", "html")
-
-
-def named_paths(options: Mapping[str, Any]) -> Iterator[str]:
-    """Every value of a command's options that could name an input."""
-    for name, value in options.items():
-        if name not in (*OUTPUT_OPTIONS, "keep") and (
-            name != "text" or isinstance(value, list)
-        ):  # TEXT, or --text F...
-            yield from (str(item) for item in (value if isinstance(value, list) else [value]) if isinstance(item, str))
-
-
-def _is_input(output: Path, options: Mapping[str, Any]) -> bool:
-    for name in ("-", *named_paths(options)):
-        with suppress(OSError, ValueError):
-            if os.path.samestat(output.stat(), os.fstat(0) if name == "-" else Path(name).stat()):
-                return True
-    return False
-
-
-def _back_up(path: Path) -> Path:
-    """Under a name that is free, so that an earlier copy is never lost."""
-    names = (path.with_name(f"{path.name}.bak{number or ''}") for number in count())
-    copy = next(name for name in names if not name.exists())
-    with replacing(copy) as temporary:
-        shutil.copy2(path, temporary)
-    return copy
+# For each command that is running: every file that it has touched, by device and inode, and whether it was an input.
+_commands: list[dict[tuple[int, int], bool]] = []
 
 
 @contextmanager
-def keeping_inputs(options: Mapping[str, Any]) -> Iterator[None]:
-    """Leave FILE.bak beside each input that the block replaces."""
-    outputs = [Path(options[name]) for name in OUTPUT_OPTIONS if options.get(name) not in (None, "-")]
-    copies = [(path, path.stat(), _back_up(path)) for path in outputs if path.is_file() and _is_input(path, options)]
+def keeping_inputs() -> Iterator[None]:
+    """Leave FILE.bak beside each file that the block reads and then replaces."""
+    _commands.append({})
     try:
         yield
     finally:
-        for path, before, copy in copies:
-            if path.exists() and os.path.samestat(before, path.stat()):
-                copy.unlink()
-            else:
-                logger.info("%s was also an input; what it held is now in %s", path, copy)
+        _commands.pop()
+
+
+def _identity(file: Path | int) -> tuple[int, int]:
+    status = os.stat(file)  # noqa: PTH116 (it may be a descriptor)
+    return status.st_dev, status.st_ino
+
+
+def note_input(file: Path | int) -> None:
+    with suppress(OSError):
+        for files in _commands:
+            files.setdefault(_identity(file), True)
+
+
+def replace_keeping_input(new: Path, final: Path) -> None:
+    if _commands:
+        _commands[-1][_identity(new)] = False
+        if final.exists() and _commands[-1].pop(_identity(final), False):
+            # Under a name that is free, so that an earlier copy is never lost.
+            names = (final.with_name(f"{final.name}.bak{number or ''}") for number in count())
+            copy = final.rename(next(name for name in names if not name.exists()))
+            logger.info("%s was also an input; what it held is now in %s", final, copy)
+    new.replace(final)

@@ -20,6 +20,7 @@ from typing import IO, Any, TextIO
 
 from plainly_core.errors import InputError
 from plainly_core.files import limits
+from plainly_core.files.backups import note_input, replace_keeping_input
 from plainly_core.files.filetypes import why_not_text, wide_encoding
 
 logger = logging.getLogger(__name__)
@@ -34,6 +35,7 @@ def open_bytes(path: StrPath) -> Iterator[Any]:
     """Open a file for reading, unpacking it if it is gzipped. The stream has `peek`."""
     with ExitStack() as stack:
         stream: Any = sys.stdin.buffer if str(path) == "-" else stack.enter_context(Path(path).open("rb"))
+        note_input(0 if str(path) == "-" else Path(path))
         if stream.peek(2)[:2] == b"\x1f\x8b":
             stream = stack.enter_context(gzip.GzipFile(fileobj=stream))
         try:
@@ -174,6 +176,8 @@ def writable(path: StrPath) -> Path:
     final = Path(path).resolve()
     if final.is_dir():
         raise InputError(path, "is a folder; name a file to write")
+    if final.exists() and not final.stat().st_mode & 0o222:
+        raise InputError(path, "is read-only; name another file to write")
     final.parent.mkdir(parents=True, exist_ok=True)
     return final
 
@@ -185,10 +189,13 @@ def replacing(path: StrPath) -> Iterator[Path]:
     temporary = final.with_name(f".{final.name}.{os.getpid()}.part")
     try:
         with naming(path):
+            # It is never more readable than the file that it replaces.
+            temporary.unlink(missing_ok=True)
+            temporary.touch(final.stat().st_mode & 0o666 | 0o600 if final.exists() else 0o666, exist_ok=False)
             yield temporary
         if final.exists():
             shutil.copymode(final, temporary)
-        temporary.replace(final)
+        replace_keeping_input(temporary, final)
     finally:
         temporary.unlink(missing_ok=True)
 

@@ -5,8 +5,11 @@ import io
 import logging
 import math
 import os
+import signal
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from plainly_core.errors import PlainlyError, describe
@@ -37,6 +40,19 @@ def _abandon_standard_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """By default that signal ends Python at once, which would leave temporary files behind."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+
+
 def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     """Run the chosen subcommand and return the exit status: 2 for anything that the user can mend."""
     args = parser.parse_args(argv)
@@ -46,7 +62,7 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        with keeping_inputs(vars(args) if leads() else {}):
+        with keeping_inputs(), _unwinding_on_sigterm():
             args.run(args)
         with naming("-"):
             sys.stdout.flush()

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from plainly_core.errors import PlainlyError
-from plainly_core.files.backups import named_paths
-from plainly_core.files.textio import is_stream
+from plainly_core.files.textio import StrPath, is_stream
 from plainly_core.running.command import progress
 from plainly_core.running.journal import open_journal
 from plainly_core.running.processes import Group, process_group
@@ -22,16 +21,15 @@ Item = TypeVar("Item")
 _LEAST_SHARE = 32  # items for each process between two meetings, which evens out the slow ones
 
 
-def _settings(options: Mapping[str, Any], inputs: Sequence[str]) -> Any:
-    """What a result depends on beside its item: the options, and the state of the files and models that they name."""
+def _settings(options: Mapping[str, Any], inputs: Sequence[str], files: Sequence[StrPath | None]) -> Any:
+    """What a result depends on beside its item: the options, and the state of the files."""
     given = {name: value for name, value in options.items() if name not in ("run", "output", "device", *inputs)}
     stamps = []
-    for name in (*named_paths(given), str(BUNDLED_MODELS)):
+    journal = Path(f"{options['output']}.resume").resolve()
+    for place in map(Path, filter(None, (*files, BUNDLED_MODELS))):
         with suppress(OSError, ValueError):
-            place = Path(name)
-            files = sorted(place.iterdir()) if name and place.is_dir() else [place]
-            ours = Path(options["output"]).name
-            found = ((file.name, file.stat()) for file in files if file.is_file() and not file.name.startswith(ours))
+            inside = sorted(place.iterdir()) if place.is_dir() else [place]
+            found = ((file.name, file.stat()) for file in inside if file.is_file() and file.resolve() != journal)
             stamps += [(name, status.st_size, status.st_mtime_ns) for name, status in found]
     return sorted(given.items()), stamps
 
@@ -51,12 +49,14 @@ class Job(Generic[Item]):
         while batch := list(islice(items, size)):
             yield from zip(batch, group.map(self.work, group.from_leader(lambda: batch)), strict=True)
 
-    def _lead(self, options: Mapping[str, Any], inputs: Sequence[str], group: Group) -> None:
+    def _lead(
+        self, options: Mapping[str, Any], inputs: Sequence[str], files: Sequence[StrPath | None], group: Group
+    ) -> None:
         items: Iterator[Item] = progress(self.read(), self.description)
         if is_stream(options["output"]):
             self.write(result for _, result in self._results(items, group))
             return
-        with open_journal(options["output"], _settings(options, inputs)) as journal:
+        with open_journal(options["output"], _settings(options, inputs, files)) as journal:
             items = chain(list(islice(dropwhile(journal.holds, items), 1)), items)
             if journal.count:
                 logger.info("resuming after %d items", journal.count)
@@ -64,8 +64,11 @@ class Job(Generic[Item]):
                 journal.add(item, result)
             self.write(journal.results())
 
-    def run(self, options: Mapping[str, Any], *, inputs: Sequence[str]) -> None:
-        """`options` are the command's, with its "output". `inputs` names those that the items come from."""
+    def run(self, options: Mapping[str, Any], *, inputs: Sequence[str], files: Sequence[StrPath | None] = ()) -> None:
+        """`options` are the command's, with its "output". `inputs` names those that the items come from.
+
+        `files` are the other files and folders that the results depend on.
+        """
         with process_group() as group:
             if not group.leads:
                 while batch := group.from_leader(list[Item]):
@@ -73,7 +76,7 @@ class Job(Generic[Item]):
                         group.map(self.work, batch)
                 return
             try:
-                self._lead(options, inputs, group)
+                self._lead(options, inputs, files, group)
             except (PlainlyError, OSError):
                 group.from_leader(list)
                 raise

@@ -1,7 +1,7 @@
 """Sharing work among the processes that `torchrun` starts. Without it there is one process, and torch is not loaded."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
@@ -68,12 +68,17 @@ class Group:
         shares = list(map(_checked, self.gather(_attempt(lambda: work(items[self.rank :: self.size])))))
         return [shares[index % self.size][index // self.size] for index in range(len(items))]
 
-    def add_up(self, tensor: "Tensor") -> None:
-        """Replace the tensor with its sum over the processes."""
-        if self.size > 1:
-            from torch import distributed
+    def add_up_gradients(self, parameters: Iterable["Tensor"]) -> None:
+        """Replace each gradient with its sum over the processes."""
+        if self.size == 1:
+            return
+        import torch
 
-            distributed.all_reduce(tensor)
+        gradients = [tensor.grad for tensor in parameters if tensor.grad is not None]
+        joined = torch.cat([gradient.flatten() for gradient in gradients])
+        torch.distributed.all_reduce(joined)
+        for gradient, total in zip(gradients, joined.split([g.numel() for g in gradients]), strict=True):
+            gradient.copy_(total.view_as(gradient))
 
 
 ALONE = Group()

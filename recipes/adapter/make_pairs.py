@@ -10,9 +10,9 @@ from pathlib import Path
 
 from prose import read_rows
 
-from plainly.documents.layout import splice
 from plainly.neural.controls import measure
 from plainly_core.corpora.pairs import read_tsv
+from plainly_core.english.changes import splice
 
 
 def main(prose: str, marks: str, free_pairs: str | None = None) -> None:

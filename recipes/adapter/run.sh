@@ -41,3 +41,4 @@ train_on_marks() {
 prose=$data/prose/train
 make_pairs valid
 train_on_marks first "${START:-$WORK/written}"
+train_on_marks second "$WORK/first"

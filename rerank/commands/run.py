@@ -16,6 +16,7 @@ from plainly_core.records import Record, dump_record
 from plainly_core.running.command import Subparsers, add_command
 from plainly_core.running.jobs import Job
 from rerank.commands.options import add_options, build_reranker, read_records
+from rerank.guards import CRITIC
 
 logger = logging.getLogger(__name__)
 
@@ -76,4 +77,6 @@ def _run(args: argparse.Namespace) -> None:
         return [choose(*item) for item in items]
 
     job = Job("reranking", partial(_read, args), work, partial(_write, args))
-    job.run(vars(args), inputs=("nbest", "source", "entities", "match_length"))
+    job.run(
+        vars(args), inputs=("nbest", "source", "entities", "match_length"), files=[args.weights, args.models, CRITIC]
+    )

@@ -1,6 +1,6 @@
 """Whether one sentence follows from another, by a small pretrained model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +9,6 @@ from plainly_core.errors import PlainlyError
 from plainly_core.records import Candidate
 from plainly_core.running.hub import load_pretrained
 from rerank.guards.asides import without_dropped_asides
-
-Veto = Callable[[str, str], Sequence[str]]  # from a source and a candidate to the reasons for rejecting it
 
 DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 # The least probability that the source entails the candidate (it adds nothing), and the reverse (it loses nothing).
@@ -72,7 +70,9 @@ class Entailment:
         return results
 
 
-def _check(source: str, candidate: Candidate, model: Entailment, level: str, coverage: float | None) -> Candidate:
+def check_entailment(
+    source: str, candidate: Candidate, model: Entailment, level: str, coverage: float | None
+) -> Candidate:
     if candidate.text == source:
         return replace(candidate, scores={**candidate.scores, "entailment": 1.0})
     least, least_reverse = _THRESHOLDS[level]
@@ -85,26 +85,3 @@ def _check(source: str, candidate: Candidate, model: Entailment, level: str, cov
     reasons += ("leaves out too much",) if reverse < least_reverse else ()
     scores = {**candidate.scores, "entailment": forward, "reverse_entailment": reverse}
     return replace(candidate, scores=scores, rejected=reasons)
-
-
-def check_finalists(
-    source: str,
-    ranked: Sequence[Candidate],
-    model: Entailment,
-    level: str,
-    wanted: int,
-    coverage: float | None = None,
-    veto: Veto | None = None,
-) -> list[Candidate]:
-    """Check candidates from the best down until `wanted` have passed. Those that fail move to the end."""
-    passed: list[Candidate] = []
-    failed: list[Candidate] = []
-    for candidate in ranked:
-        checked = candidate
-        if len(passed) < wanted:
-            reasons = tuple(veto(source, candidate.text)) if veto and candidate.text != source else ()
-            checked = (
-                replace(candidate, rejected=reasons) if reasons else _check(source, candidate, model, level, coverage)
-            )
-        (failed if checked.rejected else passed).append(checked)
-    return passed + failed

@@ -8,7 +8,7 @@ from functools import partial
 from plainly_core.english.facts import lists, logic
 from plainly_core.english.facts.literals import literals, term_pattern, without_literals
 from plainly_core.english.facts.names import Name, names, pieces
-from plainly_core.english.facts.quantities import Quantity, date_words, loses_limit, quantities
+from plainly_core.english.facts.quantities import Quantity, date_words, loses_limit, made_plural, quantities
 from plainly_core.english.lexicon import content_stems
 from plainly_core.english.sentences import split_sentences
 from plainly_core.english.tokens import plain_typography, words
@@ -43,6 +43,17 @@ def _swapped(old: Sequence[Quantity], new: Sequence[Quantity]) -> bool:
     return False
 
 
+def _terms_changed(old: Sequence[Quantity], new: Sequence[Quantity], candidate: str) -> bool:
+    """Whether a number stays and what it hangs on does not: "to 5%" for "by 5%", or "5 mg" for "5 mg/kg"."""
+    for quantity in old:
+        same = [other for other in new if other == quantity]
+        if quantity.preposition and same and all(q.preposition not in ("", quantity.preposition) for q in same):
+            return True
+        if quantity.per and same and not any(q.per for q in same) and not _has(_stems(candidate), quantity.per):
+            return True
+    return False
+
+
 def _quantities(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
     old, new = quantities(source), quantities(candidate)
     invented = [quantity.written for quantity in new if quantity not in old]
@@ -50,6 +61,9 @@ def _quantities(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
     yield from (f'changes or invents the date "{word}"' for word in sorted(date_words(candidate) - date_words(source)))
     if not invented and _swapped(old, new):
         yield "swaps numbers"
+    if _terms_changed(old, new, candidate):
+        yield "changes what a quantity measures"
+    yield from (f'changes the quantity "one {thing}"' for thing in made_plural(source, candidate))
     if not may_drop:
         yield from (f'drops the quantity "{quantity.written}"' for quantity in Counter(old) - Counter(new))
         yield from (f'drops the date "{word}"' for word in sorted(date_words(source) - date_words(candidate)))
@@ -105,6 +119,8 @@ def _conditions(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
 
 def _modals(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
     old, new = logic.modals(source), logic.modals(candidate)
+    if logic.confuses_ban_and_choice(source, candidate):
+        yield 'confuses "need not" and "must not"'
     lost, gained = list(old - new), [kind for kind in new if kind not in old]
     if lost and gained:
         yield f'turns "{lost[0]}" into "{gained[0]}"'

@@ -11,7 +11,7 @@ from plainly_core.running.jobs import Job
 def shout(tmp_path):
     """Run a job that is interrupted at "!", and return the items that it worked on."""
 
-    def shout(items, stop=None, **options):
+    def shout(items, stop=None, files=(), **options):
         done = []
 
         def work(batch):
@@ -23,9 +23,9 @@ def shout(tmp_path):
         job = Job("shouting", lambda: iter(items), work, lambda results: write_lines(tmp_path / "out", results))
         if stop:
             with pytest.raises(KeyboardInterrupt):
-                job.run({"output": tmp_path / "out", **options}, inputs=())
+                job.run({"output": tmp_path / "out", **options}, inputs=(), files=files)
         else:
-            job.run({"output": tmp_path / "out", **options}, inputs=())
+            job.run({"output": tmp_path / "out", **options}, inputs=(), files=files)
             assert (tmp_path / "out").read_text().split() == list(items.upper())
             assert not list(tmp_path.glob("*out.*"))
         return "".join(done)
@@ -49,8 +49,8 @@ def test_changed_input_is_done_again_from_the_change(shout, items, redone):
 def test_other_settings_or_a_changed_file_start_afresh(shout, write):
     shout("abc", stop="c", level="light")
     assert shout("abc", level="strong") == "abc"
-    shout("abc", stop="c", glossary=str(write("glossary", "a")))
-    assert shout("abc", glossary=str(write("glossary", "ab"))) == "abc"
+    shout("abc", stop="c", files=[write("output-terms.csv", "a")])
+    assert shout("abc", files=[write("output-terms.csv", "ab")]) == "abc"
 
 
 @pytest.mark.parametrize("size", [-1, -9, 30])

@@ -67,7 +67,7 @@ def test_help_and_the_core_load_no_heavy_library():
 import importlib, pkgutil, sys
 import plainly.commands, plainly_core, rerank.commands
 for module in pkgutil.walk_packages(plainly_core.__path__, "plainly_core."):
-    if module.name.split(".")[-1] not in ("sibling", "cnn", "quantize"):
+    if not {"sibling", "cnn", "networks"} & set(module.name.split(".")):
         importlib.import_module(module.name)
 print(*{"torch", "sklearn", "transformers", "spacy", "gensim", "sacrebleu", "wordfreq", "rich"} & set(sys.modules))
 """

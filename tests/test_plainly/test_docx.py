@@ -42,5 +42,5 @@ def test_what_is_no_document(content, message):
 
 def test_a_document_is_not_overwritten_with_text(write, plainly_cli):
     path = write("letter.docx", content := archive())
-    assert "not written" in plainly_cli("simplify", "-i", path, "-o", path, status=2).err
+    assert "cannot be written" in plainly_cli("simplify", "-i", path, "-o", path, status=2).err
     assert path.read_bytes() == content

@@ -6,7 +6,7 @@ from plainly import PlainlyError
 from plainly.documents import layout
 from plainly.editing.glossary import Glossary, read_glossary
 from plainly.editing.triage import reason_to_skip
-from plainly.result import find_edits
+from plainly_core.english.changes import splice
 
 DOCUMENT = """---
 title: Not prose.
@@ -101,18 +101,6 @@ def test_offsets_point_at_the_sentences(text):
         position = end
 
 
-@given(st.text("ab .,'"), st.text("ab .,'"))
-def test_edits_turn_the_source_into_the_text(source, text):
-    edits = find_edits(source, text)
-    assert layout.splice(source, [(edit.start, edit.end, edit.after) for edit in edits]) == text
-    assert all(source[edit.start : edit.end] == edit.before for edit in edits)
-
-
-def test_edits_are_whole_phrases():
-    edits = find_edits("Pay prior to the commencement.", "Pay before the start.")
-    assert [(edit.before, edit.after) for edit in edits] == [("prior to", "before"), ("commencement", "start")]
-
-
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -124,11 +112,7 @@ def test_edits_are_whole_phrases():
 )
 def test_glossary(text, expected):
     glossary = Glossary({"automobile": "car", "levy": "extra fee", "levy board": "levy board", "US": "United States"})
-    assert glossary(text) == expected
-
-
-def test_built_in_wording_leaves_names_alone():
-    assert Glossary({"renal": "kidney"}, any_case=False)("Renal care at Renal Trust.") == "Kidney care at Renal Trust."
+    assert splice(text, glossary.changes(text)) == expected
 
 
 @pytest.mark.parametrize(
@@ -136,6 +120,7 @@ def test_built_in_wording_leaves_names_alone():
     [
         ["# plainly-glossary version 1", "levy\tfee, small"],
         ["Term,Wording", "", 'levy,"fee, small"'],
+        ["Term,Plain English", 'levy,"fee, small"'],
         ["levy;fee, small", ";"],
         ["My terms", "wording;note;term", "fee, small;;levy"],
     ],

@@ -7,19 +7,17 @@ import torch
 import transformers
 
 from plainly import PlainlyError
-from plainly.engine import ADAPTER_FILE
+from plainly.editing.proposal import cut_into_edits
 from plainly.neural import training
 from plainly.neural.adapter import Adapter, load_backbone
-from plainly.neural.bans import Bans
+from plainly.neural.bart import Bart, TokenTree
 from plainly.neural.batches import collate, make_examples
-from plainly.neural.blemishes import blemishes
 from plainly.neural.controls import Controls, features, measure
-from plainly.neural.decoder import Decoder
 from plainly.neural.pairs import most_instructive
-from plainly.neural.recombining import recombine
-from plainly.neural.search import search
+from plainly.neural.search import departures, rewrites
+from plainly.proposers import ADAPTER_FILE, BUNDLED
 from plainly_core.corpora.pairs import Pair, read_line_aligned
-from rerank import Candidate
+from plainly_core.english.changes import splice
 from support import SAMPLE, torchrun
 
 PAIRS = read_line_aligned(SAMPLE / "valid.complex", SAMPLE / "valid.simple")
@@ -67,48 +65,77 @@ def test_easy_words_weigh_more_and_alpha_zero_is_flat(parts):
     assert flat.weights.tolist() == [1] * len(flat.target)
 
 
+def read_one_by_one(bart, source, request, tokens):
+    """The scores after each prefix of `tokens`, with nothing else in the tree; and the token of each column."""
+    tree = TokenTree(bart, source)
+    node = tree.begin(features([request])[0])
+    rows = [tree.read([node])[0]]
+    for token in tokens:
+        (node,) = tree.add(node, [token])
+        rows.append(tree.read([node])[0])
+    return rows, tree.vocabulary.tolist()
+
+
 def test_our_decoder_with_merged_weights_scores_as_training_does(parts, backbone):
     tokenizer, model, adapter = parts
     (example,) = make_examples(PAIRS[:1], tokenizer, 0)
     adapter.attach(model)
     batch = collate([example], tokenizer.pad_token_id, "cpu")
     expected = training.losses(model, adapter, batch, training.shortlist([example], len(tokenizer)))[1].item()
-    merged = load_backbone(backbone)[1]
-    adapter.merge_into(merged)
-    decoder = Decoder(merged, int8=False)
-    state = decoder.begin(example.source.tolist(), [], adapter.embed_controls(example.controls[None]), 50)
-    tokens = [decoder.start, *example.target.tolist()]
-    found = -sum(decoder.step(state, torch.tensor([tokens[at]]))[0, tokens[at + 1]] for at in range(len(tokens) - 1))
-    assert found.item() == pytest.approx(expected, rel=1e-4)
-    at_once = decoder.score(example.source.tolist(), tokens[1:-1], adapter.embed_controls(example.controls[None]))
-    assert -at_once.sum().item() == pytest.approx(expected, rel=1e-4)
+    bart, target = Bart(adapter, backbone, int8=False), example.target.tolist()
+    tree = TokenTree(bart, bart.encode(PAIRS[0].source))
+    opening = tree.begin(example.controls.numpy())
+    log_probs = tree.read([opening, *tree.add(opening, target[:-1])])
+    assert -log_probs[range(len(target)), target].sum().item() == pytest.approx(expected, rel=1e-4)
 
 
-@pytest.mark.parametrize(("beam", "penalty"), [(1, 0.0), (3, 0.0), (3, 1.0)])
-def test_groups_search_as_if_alone_with_true_scores_and_bans(parts, beam, penalty):
-    _, model, adapter = parts
-    model.final_logits_bias[0, model.config.eos_token_id] = 3.2  # so that sentences end, at different steps
-    decoder, source = Decoder(model, int8=False), [0, 300, 310, 320, 2]
-    controls = adapter.embed_controls(
-        torch.from_numpy(features([Controls(n / 4, n / 9, 1, n % 2) for n in range(2, 7)]))
-    )
-    banned = [list(range(10, 10 + 100 * group)) for group in range(5)]
+@pytest.fixture(scope="module")
+def bundled():
+    adapter = Adapter.load(BUNDLED).requires_grad_(False)
+    return Bart(adapter, adapter.backbone, int8=False)
 
-    def run(rows, bans):
-        state = decoder.begin(source, [], rows.repeat_interleave(beam, dim=0), 30)
-        return search(decoder, state, bans, beam=beam, penalty=penalty)
 
-    together = run(controls, banned)
-    assert len({len(hypothesis.tokens) for group in together for hypothesis in group}) > 1
-    for number, group in enumerate(together):
-        (alone,) = run(controls[[number]], [banned[number]])
-        assert [hypothesis.tokens for hypothesis in group] == [hypothesis.tokens for hypothesis in alone]
-        for hypothesis in group:
-            assert not set(hypothesis.tokens) & set(banned[number])
-            state = decoder.begin(source, [], controls[[number]], 30)
-            steps = list(zip((decoder.start, *hypothesis.tokens), (*hypothesis.tokens, decoder.end), strict=True))
-            total = sum(decoder.step(state, torch.tensor([read]))[0, written].item() for read, written in steps)
-            assert hypothesis.score == pytest.approx(total / len(steps), abs=1e-4)
+SOURCE = "Applicants are required to submit additional evidence, and they must notify us."
+
+
+def test_drafts_give_what_greedy_decoding_does(bundled):
+    source, requests = bundled.encode(SOURCE), [None, Controls(0.8, 0.4, 0.7, 0)]
+    tree = TokenTree(bundled, source)
+    openings = [tree.begin(row) for row in features(requests)]
+    found = rewrites(tree, openings)
+    assert len({branch.tokens for branch in found}) == 2
+    for request in requests:
+        tokens = []
+        alone = TokenTree(bundled, source)
+        node = alone.begin(features([request])[0])
+        while tokens[-1:] != [bundled.end]:
+            tokens.append(int(alone.vocabulary[alone.read([node]).argmax()]))
+            (node,) = alone.add(node, tokens[-1:])
+        assert tuple(tokens) in {branch.tokens for branch in found}
+
+
+def test_departures_have_true_scores_and_the_penalty_spreads_them(bundled):
+    source = bundled.encode(SOURCE)
+
+    def search(penalty):
+        tree = TokenTree(bundled, source)
+        return departures(tree, tree.begin(features([None])[0]), beam=6, floor=-20.0, penalty=penalty)
+
+    plain, spread = search(0.0), search(10.0)
+    assert len({branch.start for branch in plain}) < len({branch.start for branch in spread}) == 6
+    for branch in plain[:3]:
+        assert branch.tokens[0] != source[branch.start]
+        rows, columns = read_one_by_one(bundled, source, None, [*source[: branch.start], *branch.tokens[:-1]])
+        steps = zip(rows[branch.start :], branch.tokens, strict=True)
+        assert branch.score == pytest.approx(sum(row[columns.index(token)] for row, token in steps), abs=1e-3)
+
+
+def test_close_rewrites_are_mostly_shown_with_no_request(parts):
+    close = [Pair(f"He purchased {n} of the old homes.", f"He bought {n} of the old homes.") for n in range(80)]
+    free = [Pair(pair.source, "Homes were sold.") for pair in close]
+    asked = [sum(bool(e.controls.any()) for e in make_examples(pairs, parts[0], 0)) for pairs in (close, free)]
+    assert 0 < asked[0] < 20
+    assert asked[1] == 80
 
 
 def test_an_interrupted_run_resumes_to_the_same_adapter(backbone, tmp_path, monkeypatch):
@@ -185,12 +212,13 @@ def test_a_file_with_no_pair_is_named(plainly_cli, write, tmp_path):
     assert "pairs.tsv" in plainly_cli("train", "neural", "--train", pairs, "-o", tmp_path / "model", status=2).err
 
 
-def test_bfloat16_learns_nearly_the_same(backbone, plainly_cli, tmp_path):
+@pytest.mark.parametrize("option", ["--bfloat16", "--int8"])
+def test_fewer_bits_learn_nearly_the_same(backbone, plainly_cli, tmp_path, option):
     files = [SAMPLE / "valid.complex", SAMPLE / "valid.simple"]
     command = ["train", "neural", "--train", *files, "--filter", "none", "--backbone", backbone, "--epochs", 1]
     full, half = (
         float(plainly_cli(*command, *options, "-o", tmp_path / name).lines[-1].split()[-1])
-        for name, options in [("full", []), ("half", ["--bfloat16"])]
+        for name, options in [("full", []), ("half", [option])]
     )
     assert half != full
     assert half == pytest.approx(full, rel=0.01)
@@ -219,60 +247,10 @@ def test_the_command_filters_trains_and_gives_a_usable_model(backbone, plainly_c
     assert plainly_cli("simplify", sentence, "--model", tmp_path / "model").lines == [sentence]
 
 
-@pytest.mark.parametrize(
-    ("candidate", "blemish"),
-    [
-        ("The *vast* hall (old) was razzed.", "rare word"),
-        ("The vast hall (old) was torn down.", "markup"),
-        ("The *vast* hall (old) was old and old.", "repeats"),
-        ("The *vast* hall (old was torn down.", "bracket"),
-        ("The *vast* hall (old) was torn down?", "punctuation"),
-        ("The *vast* hall was torn down. Which was old.", "fragment"),
-    ],
-)
-def test_blemishes(candidate, blemish):
-    (found,) = blemishes("The *vast* hall (old) was demolished.", candidate)
-    assert blemish in found
-
-
-@pytest.mark.parametrize(
-    ("source", "candidate", "blemish"),
-    [
-        ("It is expected to open soon.", "It will open soon.", "as certain"),
-        ("Call us if it hurts or you feel ill.", "Call us if it hurts. You feel ill.", "condition"),
-        ("It closed because it was old.", "It closed. It was old.", "cause"),
-        ("The nurse came and helped.", "The nurse came. She helped.", "gender"),
-        ("The scan is painless.", "The scan is Painless.", "capital"),
-        ("It rained and people left.", "It rained. people left.", "lower case"),
-        ("Diabetes is common.", "Diabetes is common. It is called diabetes.", "repeats"),
-        ("Stop, even if it hurts.", "Stop. Even if it hurts.", "fragment"),
-        ("The hall, which is old, was sold.", "The hall is old, was sold.", "two clauses"),
-        (
-            "Polls suggest that it will win but lose seats.",
-            "Polls suggest that it will win. It loses seats.",
-            "reported",
-        ),
-    ],
-)
-def test_more_blemishes(source, candidate, blemish):
-    (found,) = blemishes(source, candidate)
-    assert blemish in found
-
-
-def test_a_ban_covers_other_forms_but_no_word_that_the_source_needs():
-    tokenizer = transformers.AutoTokenizer.from_pretrained("facebook/bart-base")
-    banned = tokenizer.convert_ids_to_tokens(Bans(tokenizer)("The proliferation of dogs.", 1))
-    assert {"Ġproliferation", "Ġprolifer"} <= set(banned)
-    assert Bans(tokenizer)("The proliferation of proliferation.", 1) == []
-
-
-def test_recombining_restores_what_was_dropped_and_merges_trusted_edits():
-    source = "They purchased a house near the old river and commenced work."
-    rewrites = [
-        Candidate("They bought a house and commenced work.", -0.2),
-        Candidate("They purchased a house near the old river and began work.", -0.4),
-        Candidate("They purchased a shed near the old river and commenced work.", -0.9),
+def test_a_whole_rewrite_is_cut_into_edits_that_stand_alone():
+    source = "They purchased a house near the old river, and the sale was announced by the agent."
+    rewrite = "They bought a house near the old river, and the agent announced the sale."
+    assert [splice(source, edit) for edit in cut_into_edits(source, rewrite)] == [
+        source.replace("purchased", "bought"),
+        rewrite.replace("bought", "purchased"),
     ]
-    texts = [candidate.text for candidate in recombine(source, rewrites, floor=-0.5)]
-    assert texts[0] == "They bought a house near the old river and commenced work."
-    assert texts[3:] == [texts[0], "They bought a house near the old river and began work."]

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -67,6 +68,41 @@ def test_asking_for_alternatives_does_not_change_the_choice():
     assert Simplifier(nbest=3).simplify(source).text == Simplifier().simplify(source).text
 
 
+TRAPS = [
+    ("The interview will be conducted virtually.", "almost"),
+    ("The school provided that equipment in June.", " if "),
+    ("The balance due to the supplier will be settled next week.", "because"),
+    ("The surveyor examined the retaining wall.", "keeping"),
+    ("The maximum permitted load is 3 tonnes.", "best"),
+    ("The painting was subsequently acquired by an anonymous purchaser.", "seller"),
+]
+
+
+@pytest.mark.parametrize("level", ["light", "medium", "strong"])
+def test_every_level_edits_real_prose_and_avoids_wrong_senses(level):
+    simplifier = Simplifier(level=level)
+    for source, slip in TRAPS:
+        assert slip not in simplifier.simplify(source).text
+    text = 'Prior to the hearing, the witness stated, "I was unable to obtain additional assistance."'
+    found = simplifier.simplify(text).text
+    assert found.startswith("Before the hearing")
+    assert found.endswith(text[text.index('"') :])
+
+
+def test_it_is_the_critic_that_stops_the_word_list():
+    (sentence,) = Simplifier().simplify(TRAPS[0][0]).sentences
+    (slip,) = (candidate for candidate in sentence.rejected if candidate.text.endswith("conducted almost."))
+    assert slip.rejected == ("may be ungrammatical or change the meaning",)
+
+
+def test_threads_that_share_a_simplifier_get_what_one_does():
+    texts = [HARD, *(source for source, _ in TRAPS)] * 2
+    simplifier = Simplifier()
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(simplifier.simplify, texts))
+    assert together == list(map(simplifier.simplify, texts))
+
+
 def test_keep_and_glossary():
     simplifier = Simplifier(level="strong", keep=["enormous"], glossary={"investor": "owner", "private": "private"})
     text = simplifier.simplify(HARD).text
@@ -106,12 +142,18 @@ def test_users_text_stays_text_in_html(plainly_cli):
     assert " ".join(originals) == text
 
 
-@pytest.mark.parametrize("options", [{"level": "hard"}, {"engine": "magic"}, {"nbest": 0}, {"glossary": {"a": ""}}])
+@pytest.mark.parametrize("options", [{"level": "hard"}, {"engine": "magic"}, {"nbest": 0}, {"glossary": {"a": ""}}, {"keep": [1]}])
 def test_bad_arguments(options):
     with pytest.raises(PlainlyError):
         Simplifier(**options)
 
 
-def test_the_default_needs_no_spacy():
-    program = "import sys; sys.modules['spacy'] = None; from plainly.commands import main; main(sys.argv[1:])"
-    assert "huge building" in shell(sys.executable, "-c", program, "simplify", HARD).stdout
+def test_text_must_be_a_string():
+    with pytest.raises(PlainlyError, match="must be a string"):
+        Simplifier().simplify(None)
+
+
+def test_the_default_is_the_same_without_spacy_and_needs_no_transformers(plainly_cli):
+    hide = "import sys; sys.modules['spacy'] = sys.modules['transformers'] = None"
+    program = f"{hide}; from plainly.commands import main; main(sys.argv[1:])"
+    assert shell(sys.executable, "-c", program, "simplify", HARD).stdout == plainly_cli("simplify", HARD).out != HARD + "\n"

@@ -37,6 +37,17 @@ NEVER = [
     ("The unit is important.", "The part is not big.", "negation"),
     ("Payment is required.", "You should pay.", 'invents "should"'),
     ("You must pay.", "You may pay.", 'turns "must" into "may"'),
+    ("Inject 2 ml/kg slowly.", "Inject 2 ml slowly.", "what a quantity measures"),
+    ("The cap is £90 per claim.", "The cap is £90.", "what a quantity measures"),
+    ("Rents fell by 3%.", "Rents fell to 3%.", "what a quantity measures"),
+    ("Apply prior to 5 June.", "Apply after 5 June.", "what a quantity measures"),
+    ("Use one patch at night.", "Use patches at night.", "one patch"),
+    ("Staff are not obliged to reply.", "Staff must not reply.", "need not"),
+    ("No tenant is required to leave.", "No tenant must leave.", "need not"),
+    ("You must not sign.", "You do not have to sign.", "need not"),
+    ("Open /srv/data/previous first.", "Open /srv/data/old first.", "/srv/data/previous"),
+    ("Pass --terminate to it.", "Pass --end to it.", "--terminate"),
+    ("See [this](notes/initial.md).", "See [this](notes/first.md).", "notes/initial.md"),
     ("Bring a passport or licence.", "Bring a passport and licence.", "swaps"),
 ]
 ONLY_WHEN_STRONG = [
@@ -74,6 +85,9 @@ ALWAYS = [
     ("It is a fine not exceeding £1,000.", "It is a fine of up to £1,000."),
     ("I have amended the draft and highlighted the gaps.", "I have changed the draft. I have marked the gaps."),
     ("Do not exceed the stated dose.", "Do not take more than the stated dose."),
+    ("The rent is £900 per annum.", "The rent is £900 a year."),
+    ("Staff are not obliged to reply.", "Staff do not have to reply."),
+    ("Where a form is late, we charge £5.", "If a form is late, we charge £5."),
     ("He left in May.", "In May, he left."),
 ]
 

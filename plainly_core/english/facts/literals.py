@@ -1,4 +1,4 @@
-"""Text that must be copied letter for letter: code, web addresses and e-mail addresses."""
+"""Text that must be copied letter for letter: code, addresses, paths, flags, formulas and the targets of links."""
 
 import re
 
@@ -7,6 +7,12 @@ LITERAL = re.compile(
     r"|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
     r"|\b(?:[a-z]{2,10}://|www\.)[^\s<>\"]*[^\s<>\".,;:!?')\]”’]"
     r"|(?<![\w.-])(?:[\w-]+\.)+(?:com|org|net|edu|gov|io|uk)\b(?:/[^\s<>\"]*[^\s<>\".,;:!?')\]”’])?"
+    r"|(?<=\])\((?:[^()\s]|\([^()\s]*\))+(?: \"[^\"]*\")?\)|(?<=\])\[[^\[\]]+\]"  # a link's target or label
+    r"|(?<![^\s(\"'“‘=])(?:~?/|\.\.?/|[A-Za-z]:\\|\\\\)[\w./\\*~-]*[\w/*]"  # a path from a root
+    r"|(?<![\w./\\-])[\w-]{2,}(?:[./\\][\w-]+)*\.(?:[a-z]{2,4}|[ch])\b"  # a file's name
+    r"|(?<![^\s(\"'“‘])--?[A-Za-z][\w-]*(?:=\S*\w)?"  # a flag
+    r"|\b[^\W_]+(?:_[^\W_]+)+\b"  # an identifier
+    r"|\$(?![\s\d])[^$]{0,200}[^\s$]\$(?!\d)|\{\{?[^{}]{1,80}\}\}?"  # a formula, or a template's field
 )
 
 

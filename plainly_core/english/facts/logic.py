@@ -31,17 +31,22 @@ _MODALS = {
     "must": r"must|shall|(?:have|has|had|need|needs|required|obliged|obligated) to|mandatory|compulsory"
     r"|(?<!are )(?<!is )(?<!was )(?<!were )(?<!be )needed to",
     "should": r"(?<!^)should|ought to|(?:advised|advisable|encouraged) to",
-    "may": r"may(?! \d)|might|can|could|possibly|perhaps|(?:able|unable|allowed|permitted|entitled) to",
+    "may": r"may(?! \d)|might|can|could|possibly|perhaps|(?:able|unable|allowed|permitted|entitled|(?:a|no) right) to",
 }
 # Wording that a plain rewrite may spell out as a condition or a modal verb. Losing it breaks no guard.
 _IMPLYING = {
-    "if": r"^(?:had|were)(?= )|whether|subject to|failure to|failing|conditional|contingent|dependent on|where there",
+    "if": r"^(?:had|were)(?= )|whether|subject to|failure to|failing|conditional|contingent|dependent on|where",
     "only if": r"subject to|conditional|contingent|only with",
     "only": r"sole|mere|merely|subject to|(?:restricted|limited|confined|reserved) (?:to|for)",
     "must": r"requires?|required|requirement|necessary|necessitates?|essential|imperative|obligat\w+|duty|payable"
     r"|responsibility|needs?|needed",
     "should": r"recommended|advisable|advised",
 }
+_EXCUSED = re.compile(
+    r"\b(?:not (?:be )?|no (?:\w+ ){1,3}(?:is|are) )(?:required|obliged|obligated|expected|mandatory|compulsory)\b"
+    r"|\bneed not\b|\bnot (?:have|need) to\b|\bno need\b"
+)
+_FORBIDDEN = re.compile(r"\b(?:must|shall|should|may|can) not\b|\bno (?:\w+ ){1,3}(?:must|shall|should|may|can)\b")
 _VEILED = re.compile(
     r"\b(?:rather than|instead of|as opposed to|declin\w+ to|yet to|free (?:of|from)|refus\w+|den(?:y|ie)\w*|exempt\w*"
     r"|exclu[ds]\w+|absent|ceas\w+|devoid|discourag\w+|avoid\w*|prohibit\w*|preclud\w+|barred|omit\w*|withh[eo]ld\w*"
@@ -101,6 +106,13 @@ def modals(text: str) -> Counter[str]:
 def implied(text: str) -> set[str]:
     """The kinds of condition and of modal verb that the text has in other words, as "is restricted to" has "only"."""
     return set(_count(_IMPLYING, text))
+
+
+def confuses_ban_and_choice(source: str, text: str) -> bool:
+    """ "Need not" leaves a choice, and "must not" leaves none, though both are a duty and a negation."""
+    old, new = _spelled_out(source), _spelled_out(text)
+    choices, bans = (len(pattern.findall(new)) - len(pattern.findall(old)) for pattern in (_EXCUSED, _FORBIDDEN))
+    return choices * bans < 0
 
 
 def is_instruction(text: str) -> bool:

@@ -27,7 +27,7 @@ _UNITS = _synonyms("""
     m/metre/metres/meter/meters km/kilometre/kilometres/kilometer/kilometers mi/mile/miles ft/foot/feet inch/inches
     yard/yards acre/acres hectare/hectares mph km/h °c/celsius/degrees_celsius °f/fahrenheit/degrees_fahrenheit
     °/degree/degrees second/seconds minute/minutes/min hour/hours day/days working_day/working_days/business_days
-    week/weeks month/months year/years decade/decades century/centuries am/a.m pm/p.m bc/bce ad/ce
+    week/weeks month/months year/years/annum decade/decades century/centuries am/a.m pm/p.m bc/bce ad/ce
     kb mb gb tb w/watt/watts kw mw kwh v/volt/volts hz khz mhz ghz
 """) | {"km/h": "km/h", "h": "hour"}
 _BOUNDS = _synonyms("""
@@ -37,6 +37,9 @@ _BOUNDS = _synonyms("""
     at_most/up_to/no_more_than/not_more_than/not_exceeding/a_maximum_of within
     about/approximately/around/roughly/an_estimated/circa/nearly/almost
 """)
+_PREPOSITIONS = _synonyms("by to from before/prior_to after/following until/till since")
+_PER = re.compile(r"(?:/|(?: [a-z]+)? (?:per|an?(?= (?:hour|day|week|month|year)\b)|(?:for )?(?:each|every)) )([a-z]+)")
+_ONE_THING = re.compile(r"\bone ([a-z]{3,})\b")
 _HOW_OFTEN = re.compile(r" (?:every|each|per|daily|weekly|monthly|an? (?:hour|day|week|month|year))\b")
 _EXCEEDS = re.compile(r"\b(?:exceed(?:s|ed|ing)?|in excess of)\b", re.IGNORECASE)
 _BEYOND = re.compile(r"\b(?:exce\w+|than|over|above|beyond|past|pass\w*|up to|at most|beats?|too)\b", re.IGNORECASE)
@@ -47,6 +50,7 @@ def _either(words: dict[str, str]) -> str:
     return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
+_PREPOSITION = re.compile(rf"\b({_either(_PREPOSITIONS)}) $")
 _SPELLED = _either({word: "" for word in _NUMBER_WORDS if word.isalpha()})
 _QUANTITY = re.compile(
     rf"(?:\b(?P<bound>{_either(_BOUNDS)}) )?(?P<currency>[$£€¥] ?)?"
@@ -65,7 +69,12 @@ class Quantity:
     bound: str  # "over", "about" and so on
     written: str = field(compare=False)
     counts: str = field(compare=False)  # the word after it, if that is a content word
-    end_of_range: str = field(compare=False)  # "from" or "to"
+    preposition: str = field(compare=False)  # "by" in "rose by 5%"
+    per: str = field(compare=False)  # "kg" in "5 mg/kg", and "dose" in "40 mg per dose"
+
+    @property
+    def end_of_range(self) -> str:
+        return self.preposition if self.preposition in ("from", "to") else ""
 
 
 def quantities(text: str) -> list[Quantity]:
@@ -81,7 +90,8 @@ def quantities(text: str) -> list[Quantity]:
         # Nor does "once you have eaten".
         if match["value"] == "once" and not (match["bound"] or _HOW_OFTEN.match(text, match.end())):
             continue
-        before = text[: match.start()].split()[-1:]
+        before = _PREPOSITION.search(text, max(0, match.start() - 12), match.start())
+        per = _PER.match(text, match.end())
         found.append(
             Quantity(
                 value=f"{value} {match['scale']}" if match["scale"] else value,
@@ -89,7 +99,8 @@ def quantities(text: str) -> list[Quantity]:
                 bound=_BOUNDS.get(match["bound"], ""),
                 written=match[0],
                 counts=match["next"] if is_content_word(match["next"]) else "",
-                end_of_range=before[0] if before in (["from"], ["to"]) else "",
+                preposition=_PREPOSITIONS[before[1]] if before else "",
+                per=_UNITS.get(per[1], per[1]) if per else "",
             )
         )
     return found
@@ -98,6 +109,15 @@ def quantities(text: str) -> list[Quantity]:
 def loses_limit(source: str, text: str) -> bool:
     """For limits with no number: "do not exceed the dose" is not "do not take the dose"."""
     return bool(_EXCEEDS.search(source)) and not _BEYOND.search(text)
+
+
+def made_plural(source: str, text: str) -> list[str]:
+    """What the source has one of and the text has any number of. "One" alone is too often a pronoun to count."""
+    source, text = source.lower(), text.lower()
+    things = filter(is_content_word, _ONE_THING.findall(source))
+    return [
+        thing for thing in things if f"one {thing}" not in text and text.count(f"{thing}s") > source.count(f"{thing}s")
+    ]
 
 
 def date_words(text: str) -> set[str]:

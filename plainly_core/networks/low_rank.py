@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from plainly_core.running.int8 import Int8Linear
+from plainly_core.networks.int8 import Int8Linear
 
 
 def linear_layers(model: Any) -> dict[str, Any]:

@@ -1,17 +1,16 @@
-"""What `Simplifier` needs from an engine."""
+"""What suggests edits. A proposer only suggests: `plainly.editing.selection` judges them all."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from plainly.editing.proposal import Proposal
 from plainly_core.files.textio import StrPath
-from rerank import Ranking
 from treelabel.model import CRF_FILE
-from treelabel.operations import Operation
 
 ENGINES = ("neural", "tree")
 ADAPTER_FILE = "adapter.safetensors"
+BUNDLED = Path(__file__).parent.with_name("models")
 
 
 def default_engine(model: StrPath | None) -> str:
@@ -19,14 +18,10 @@ def default_engine(model: StrPath | None) -> str:
     return "tree" if model and Path(model, CRF_FILE).exists() and not Path(model, ADAPTER_FILE).exists() else "neural"
 
 
-@dataclass(frozen=True)
-class Choice:
-    ranking: Ranking  # the source is always among its candidates
-    operations: Sequence[Operation] | None = None  # behind the chosen text, if the engine can explain itself
+class Proposer(Protocol):
+    """Several threads may call one at once."""
 
-
-class Engine(Protocol):
     def fits(self, sentence: str) -> bool:
-        """Whether the engine can take the whole sentence."""
+        """Whether it can take the whole sentence."""
 
-    def rank(self, sentence: str, finalists: int) -> Choice: ...
+    def __call__(self, sentence: str) -> Sequence[Proposal]: ...
