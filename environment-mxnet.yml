@@ -7,5 +7,7 @@ dependencies:
   - python=3.10
   - pip
   - numpy<1.24 # MXNet uses aliases that later releases removed
+  - charset-normalizer
+  - filelock
   - pyyaml
   - portalocker

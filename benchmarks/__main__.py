@@ -10,7 +10,7 @@ from multiprocessing import get_context
 from benchmarks.inputs import WORK, asset
 from benchmarks.measure import Row, run
 from plainly_core.errors import PlainlyError
-from plainly_core.files.textio import write_lines
+from plainly_core.files.writing import write_lines
 from plainly_core.running.command import print_table
 
 MODULES = {

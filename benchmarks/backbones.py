@@ -15,7 +15,9 @@ from plainly_core.corpora.pairs import Pair, read_tsv
 from plainly_core.metrics.sari import Sari
 from plainly_core.running.hub import load_pretrained
 
-_STEPS, _BATCH, _SENTENCES = 60, 16, 160
+_STEPS = 60
+_BATCH = 16
+_SENTENCES = 160
 
 
 def compare(name: str, pairs: list[Pair]) -> str:
@@ -28,7 +30,8 @@ def compare(name: str, pairs: list[Pair]) -> str:
     pairs = sorted(pairs, key=lambda pair: len(pair.source))
     for step in torch.randperm(_STEPS).tolist():
         rows = pairs[step * _BATCH : (step + 1) * _BATCH]
-        texts, targets = [pair.source for pair in rows], [pair.target for pair in rows]
+        texts = [pair.source for pair in rows]
+        targets = [pair.target for pair in rows]
         batch = tokenizer(texts, text_target=targets, padding=True, return_tensors="pt")
         batch["labels"][batch["labels"] == tokenizer.pad_token_id] = -100
         optimizer.zero_grad()
@@ -37,7 +40,8 @@ def compare(name: str, pairs: list[Pair]) -> str:
         schedule.step()
     cases = sorted(zip(*(part[:_SENTENCES] for part in asset()), strict=True), key=lambda case: len(case[0]))
     sources, references = zip(*cases, strict=True)
-    outputs, start = [], time.process_time()
+    outputs = []
+    start = time.process_time()
     for first in range(0, len(sources), _BATCH):
         batch = tokenizer(list(sources[first : first + _BATCH]), padding=True, return_tensors="pt")
         found = model.generate(**batch, num_beams=1, no_repeat_ngram_size=0, early_stopping=False, max_new_tokens=80)

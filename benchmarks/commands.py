@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.inputs import WORK, all_sentences, hundred_best, prose, scorers, text_file
 from benchmarks.measure import Row, python
-from plainly_core.files.textio import write_lines
+from plainly_core.files.writing import write_lines
 
 _PARSE = """
 import spacy, sys
@@ -21,7 +21,8 @@ _TENTH = "a tenth of the input"
 
 
 def start() -> Iterator[Row]:
-    ours, peer = python("-m", "plainly", "--help", rounds=10), python("-c", "pass", rounds=10)
+    ours = python("-m", "plainly", "--help", rounds=10)
+    peer = python("-c", "pass", rounds=10)
     yield Row("`plainly --help`", "`python -c pass`", ours, peer)
 
 
@@ -30,7 +31,8 @@ def _on_lines(command: str, count: int) -> list[object]:
 
 
 def compress() -> Iterator[Row]:
-    ours, peer = python(*_on_lines("compress", 2000)), python("-c", _PARSE, WORK / "text.2000")
+    ours = python(*_on_lines("compress", 2000))
+    peer = python("-c", _PARSE, WORK / "text.2000")
     yield Row("`plainly compress`, 2,000 sentences", "spaCy's parsing alone", ours, peer)
     yield Row("`plainly compress`, 2,000 sentences", _TENTH, ours, python(*_on_lines("compress", 200)))
 

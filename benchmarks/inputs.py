@@ -5,7 +5,8 @@ from typing import Any
 
 from plainly.evaluation.named_sets import locate
 from plainly_core.corpora.folder import data_folder
-from plainly_core.files.textio import read_lines, write_lines
+from plainly_core.files.textio import read_lines
+from plainly_core.files.writing import write_lines
 from plainly_core.metrics.references import read_references
 from plainly_core.records import Candidate, Record, dump_record, iter_records
 

@@ -45,7 +45,8 @@ def cost(work: Callable[[], Any]) -> Cost:
 
 def race(sides: Sequence[Callable[[Any], Any]], inputs: Sequence[Any], rounds: int) -> list[Cost]:
     """The sides take turns on each input, so that noise hits all alike. Each one's best times are added up."""
-    best, peaks = [[math.inf] * len(inputs) for _ in sides], [0.0] * len(sides)
+    best = [[math.inf] * len(inputs) for _ in sides]
+    peaks = [0.0] * len(sides)
     for _ in range(rounds):
         for column, item in enumerate(inputs):
             for row, side in enumerate(sides):

@@ -22,8 +22,11 @@ def rerank() -> Iterator[Row]:
     from gensim.models.doc2vec import Doc2Vec
     from sklearn.cluster import KMeans
 
-    records, folder = hundred_best(), scorers()
-    reranker, models, gensim = Reranker("fas", models=folder), Models(folder), Doc2Vec.load(str(folder / "gensim"))
+    records = hundred_best()
+    folder = scorers()
+    reranker = Reranker("fas", models=folder)
+    models = Models(folder)
+    gensim = Doc2Vec.load(str(folder / "gensim"))
     gensim.wv.expandos["sample_int"][:] = 2**32 - 1  # no word is dropped at random, as none is by us
 
     def vector(text: str) -> np.ndarray:
@@ -31,7 +34,8 @@ def rerank() -> Iterator[Row]:
         return found / np.linalg.norm(found)
 
     def loop(record: Record) -> str:
-        texts, source = [candidate.text for candidate in record.candidates], vector(record.source)
+        texts = [candidate.text for candidate in record.candidates]
+        source = vector(record.source)
         vectors = np.array(list(map(vector, texts)))
         scores = [
             (-models.language_model.log_perplexity([text])[0], row @ source, -models.complexity.predict([text])[0])
@@ -50,7 +54,8 @@ def rerank() -> Iterator[Row]:
 
 def tune() -> Iterator[Row]:
     """The peers are timed on their first trials and scaled up, since every trial costs the same."""
-    records, sari = hundred_best(), Sari()
+    records = hundred_best()
+    sari = Sari()
     sources, references = (part[: len(records)] for part in asset())
     reranker = Reranker("fas", models=scorers(), clusters=0)
     lists, scores = zip(*(scaled_scores(reranker, record) for record in records), strict=True)
@@ -75,7 +80,8 @@ def tune() -> Iterator[Row]:
         chosen = [texts[(rows @ weights).round(9).argmax()] for texts, rows in zip(lists, features, strict=True)]
         return sari.corpus(sources, chosen, references).sari
 
-    ours, peer = cost(from_counts), cost(lambda: found.update(peer=list(map(afresh, settings[:_TIMED]))))
+    ours = cost(from_counts)
+    peer = cost(lambda: found.update(peer=list(map(afresh, settings[:_TIMED]))))
     assert np.allclose(found["ours"][:_TIMED], found["peer"])
     name = "scoring the corpus again"
     yield Row(f"Tuning, {len(settings):,} settings", name, ours, peer.scaled(len(settings) / _TIMED), "equal scores")

@@ -5,19 +5,18 @@ from typing import Any
 
 import torch
 
-from benchmarks.inputs import bundled_bart, WORK, all_sentences, asset
+from benchmarks.inputs import WORK, all_sentences, asset, bundled_bart
 from benchmarks.measure import Row, python, race
 from plainly_core.english.tokens import tokens
-from plainly_core.files.textio import write_lines
+from plainly_core.files.writing import write_lines
 
-_BEAM, _WORDS = 100, 30_000
+_BEAM = 100
+_WORDS = 30_000
 
 
 @torch.inference_mode()
 def _real_steps(source: str, count: int) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
     """The log-probabilities and the scores so far in a diverse search with the bundled model."""
-    from plainly.neural.decoder import Decoder
-    from plainly.neural.levels import LEVELS
 
     from plainly.neural.bart import TokenTree
     from plainly.neural.controls import features
@@ -64,7 +63,8 @@ def _training_task() -> tuple[Any, Any]:
 
     import fairseq_plugins  # noqa: F401 (registers the task)
 
-    folder, count = WORK / "training", len(asset()[0])
+    folder = WORK / "training"
+    count = len(asset()[0])
     if not (folder / "weights").exists():
         texts = [" ".join(tokens(text)) for text in all_sentences()]
         write_lines(folder / "train.complex", texts[:count] * 10)
@@ -82,7 +82,8 @@ def loss() -> Iterator[Row]:
     from fairseq.criterions.cross_entropy import CrossEntropyCriterion
 
     task, settings = _training_task()
-    model, criteria = task.build_model(settings.model), [task.build_criterion(settings.criterion)]
+    model = task.build_model(settings.model)
+    criteria = [task.build_criterion(settings.criterion)]
     criteria.append(CrossEntropyCriterion(task, False))
     optimizer = torch.optim.Adam(model.parameters())
     batches = task.get_batch_iterator(task.dataset("train"), max_tokens=900).next_epoch_itr(shuffle=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from plainly.editing.triage import is_hard
+from plainly.editing.triage import is_above, is_hard
 from plainly_core.english.changes import splice
 from plainly_core.metrics.statistics import grade_level
 from plainly_core.records import Candidate
@@ -37,7 +37,7 @@ class Sentence:
     reason: str | None  # why no rewrite was chosen
     grade_before: float  # Flesch-Kincaid
     grade_after: float
-    hard: bool  # it is hard to read and was left unchanged
+    hard: bool  # it is hard to read and was left unchanged; or, given a target grade, it is still above it
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,7 @@ def describe(
     alternatives: Sequence[Candidate] = (),
     rejected: Sequence[Candidate] = (),
     reason: str | None = None,
+    target: float | None = None,
 ) -> Sentence:
     """Work out the text and the grades."""
     edits = tuple(sorted(edits, key=lambda edit: (edit.start, edit.end)))
@@ -75,5 +76,5 @@ def describe(
         reason=reason,
         grade_before=round(grade_level([source]), 1),
         grade_after=round(grade_level([text]), 1),
-        hard=text == source and is_hard(source),
+        hard=(text == source and is_hard(source)) if target is None else is_above(text, target),
     )

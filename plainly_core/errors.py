@@ -4,6 +4,8 @@ import importlib
 from os import PathLike
 from types import ModuleType
 
+StrPath = str | PathLike[str]
+
 
 class PlainlyError(Exception):
     """Something that the user can put right. The message says what was wrong and what to do."""
@@ -12,7 +14,7 @@ class PlainlyError(Exception):
 class InputError(PlainlyError, ValueError):
     """A fault in a file, with its place."""
 
-    def __init__(self, path: str | PathLike[str], cause: str, line: int | None = None) -> None:
+    def __init__(self, path: StrPath, cause: str, line: int | None = None) -> None:
         name = "standard input" if str(path) == "-" else str(path)
         super().__init__(f"{name}, line {line}: {cause}" if line else f"{name}: {cause}")
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from plainly_core.errors import InputError
-from plainly_core.files.textio import StrPath, iter_raw_lines, parse_object
+from plainly_core.errors import InputError, PlainlyError, StrPath
+from plainly_core.files.textio import iter_raw_lines, parse_object
 from plainly_core.storage import Format
 
 _FORMAT = Format("plainly-nbest", 1)
@@ -58,6 +58,11 @@ def is_text(value: Any) -> bool:
     return isinstance(value, str) and not re.search("[\ud800-\udfff]", value)
 
 
+def check_text(value: Any, what: str) -> None:
+    if not is_text(value):
+        raise PlainlyError(f"{what} must be a string of valid Unicode, not {value!r:.40}")
+
+
 def parse_record(line: str, path: StrPath, number: int) -> Record:
     row = parse_object(line, path, number)
     _FORMAT.check({**_FORMAT.header(), "version": row.get("version", 1)}, path, number)
@@ -68,7 +73,8 @@ def parse_record(line: str, path: StrPath, number: int) -> Record:
         fields = {"text": item} if isinstance(item, str) else item
         if not isinstance(fields, dict) or not is_text(fields.get("text")):
             raise InputError(path, 'each candidate needs a "text"', number)
-        score, scores = fields.get("score"), fields.get("scores") or {}
+        score = fields.get("score")
+        scores = fields.get("scores") or {}
         if not (score is None or is_number(score)):
             raise InputError(path, f'a candidate\'s "score" must be a finite number, not {score!r}', number)
         if not isinstance(scores, dict) or not all(map(is_number, scores.values())):

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from plainly_core.errors import InputError
+from plainly_core.errors import InputError, StrPath
 from plainly_core.files.backups import note_input
-from plainly_core.files.textio import StrPath, replacing
+from plainly_core.files.writing import replacing
 
 BUNDLED_MODELS = Path(__file__).parent / "models"
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from plainly_core.english.sentences import split_sentences
-from plainly_core.errors import InputError
-from plainly_core.files.textio import StrPath, iter_lines, parse_object, read_lines, write_lines
+from plainly_core.errors import InputError, StrPath
+from plainly_core.files.textio import iter_lines, parse_object, read_lines
+from plainly_core.files.writing import write_lines
 from plainly_core.language_models.neural import NeuralModel
 from plainly_core.language_models.ngram import NgramModel, train_ngram_model
 from plainly_core.storage import Format

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from plainly_core.english.tokens import tokens
-from plainly_core.errors import PlainlyError, require
-from plainly_core.files.textio import StrPath
+from plainly_core.errors import PlainlyError, StrPath, require
 from plainly_core.storage import Format
 from rerank.encoders import unit
 
@@ -31,7 +30,8 @@ class _Documents:
 
 def train_doc2vec(sentences: Iterable[str], *, size: int = 100, epochs: int = 5, seed: int = 1) -> Any:
     """gensim's model. `sentences` must give the same sentences each time that it is read."""
-    doc2vec, documents = require("gensim.models.doc2vec", extra="doc2vec"), _Documents(sentences)
+    doc2vec = require("gensim.models.doc2vec", extra="doc2vec")
+    documents = _Documents(sentences)
     # One worker, because gensim's threads race and make every run differ.
     model = doc2vec.Doc2Vec(vector_size=size, dm=0, negative=_NEGATIVES, workers=1, min_count=2, sample=1e-4, seed=seed)
     model.build_vocab(documents)
@@ -52,7 +52,8 @@ class ParagraphVectors:
     """
 
     def __init__(self, counts: dict[str, int], output_weights: np.ndarray) -> None:
-        self._counts, self._weights = counts, output_weights
+        self._counts = counts
+        self._weights = output_weights
         self._rows = {word: row for row, word in enumerate(counts)}
         # gensim draws noise words at random. Evenly spaced quantiles of the same distribution stand for them all.
         chances = np.cumsum(np.array(list(counts.values())) ** 0.75)

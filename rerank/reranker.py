@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from plainly_core.english.tokens import plain_typography, words
-from plainly_core.errors import PlainlyError
-from plainly_core.files.textio import StrPath
+from plainly_core.errors import PlainlyError, StrPath
 from plainly_core.records import Candidate, Record
-from plainly_core.running.hub import choose_device
+from plainly_core.running.devices import choose_device
 from rerank.clustering import cluster
 from rerank.guards.finalists import Veto, check_finalists
 from rerank.guards.rules import check_level, lost_terms, violations
@@ -84,7 +83,8 @@ class Reranker:
         self._models = Models(models, device=choose_device(device))
         self._scorers = {**built_in_scorers(self._models), **(scorers or {})}
         self._clusters = clusters
-        self._guards, self._coverage = guards, coverage
+        self._guards = guards
+        self._coverage = coverage
         self._keep = [keep] if isinstance(keep, str) else list(keep)
         self._seed = seed
 

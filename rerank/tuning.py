@@ -48,7 +48,8 @@ def _climb(objective: Objective, weights: np.ndarray) -> np.ndarray:
             for share in _STEPS if rest.any() else ():
                 trial = (share * axis + (1 - share) * rest / rest.sum()).round(4)
                 if (value := objective(trial)) > best + 1e-9:
-                    weights, best = trial, value
+                    weights = trial
+                    best = value
         if best == before:
             return weights
 
@@ -66,12 +67,14 @@ def tune(
     reranker: Reranker, records: Iterable[Record], references: Sequence[Sequence[str]], sari: Sari, *, seed: int = 1
 ) -> Tuned:
     """Tune the weights of the scorers that `reranker` uses."""
-    features, statistics = [], []
+    features = []
+    statistics = []
     for record, wanted in zip(records, references, strict=True):
         texts, scores = scaled_scores(reranker, record)
         features.append(np.stack(list(scores.values()), axis=1))
         statistics.append(sari.statistics(record.source, texts, wanted))
-    names, objective = list(scores), Objective(features, statistics, sari)
+    names = list(scores)
+    objective = Objective(features, statistics, sari)
     weights = best_weights(objective, len(names), seed=seed)
     equal = objective(np.full(len(names), 1 / len(names)))
     return Tuned(dict(zip(names, weights.tolist(), strict=True)), objective(weights), equal, sari.oracle(statistics))

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from plainly_core.errors import InputError, PlainlyError
-from plainly_core.files.textio import StrPath, parse_object, read_lines, write_lines
+from plainly_core.errors import InputError, PlainlyError, StrPath
+from plainly_core.files.textio import parse_object, read_lines
+from plainly_core.files.writing import write_lines
 from plainly_core.records import is_number
 from plainly_core.storage import Format
 

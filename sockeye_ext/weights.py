@@ -34,7 +34,8 @@ def read_weights(args: Namespace) -> Callable[[Vocabulary], LossWeights]:
         raise PlainlyError("with --prepared-data, give the training targets as --complexity-targets FILE")
 
     def for_vocabulary(vocabulary: Vocabulary) -> LossWeights:
-        words, neutral = symbols(vocabulary), np.ones(len(vocabulary), dtype=np.float32)
+        words = symbols(vocabulary)
+        neutral = np.ones(len(vocabulary), dtype=np.float32)
         if has_subwords(words):
             raise PlainlyError("with Sockeye the weighted loss needs whole words, and this vocabulary has subwords")
         if args.complexity_mode == "paper":

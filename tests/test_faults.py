@@ -9,12 +9,13 @@ import subprocess
 import time
 
 import pytest
-from plainly.proposers import ADAPTER_FILE, BUNDLED
-from treelabel.model import BUNDLED as TREE_MODEL
 
-from plainly_core.files.textio import open_output, read_lines
+from plainly.proposers import ADAPTER_FILE, BUNDLED
+from plainly_core.files.textio import read_lines
+from plainly_core.files.writing import open_output
 from plainly_core.storage import Format
 from support import SAMPLE, free_port, shell, torchrun
+from treelabel import BUNDLED as TREE_MODEL
 
 HARD = "The enormous building was subsequently sold to a private investor."
 QUICK = ["--weights", "change=1", "--clusters", "0"]

@@ -7,9 +7,10 @@ from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from plainly_core.errors import InputError, PlainlyError
+from plainly_core.errors import InputError, PlainlyError, StrPath
 from plainly_core.files.tables import split_rows, two_columns
-from plainly_core.files.textio import StrPath, iter_lines, read_aligned, read_lines, write_lines
+from plainly_core.files.textio import iter_lines, read_aligned, read_lines
+from plainly_core.files.writing import write_lines
 
 _SENTENCE_COLUMNS = ("sentence", "original", "source")
 _COMPRESSION_COLUMNS = ("compression", "compressed", "target")
@@ -26,7 +27,10 @@ class Triple:
 
 def _iter_objects(lines: Iterable[str], path: StrPath) -> Iterator[tuple[int, Any]]:
     """JSON objects one after another, on however many lines each, or in an array; with each one's first line."""
-    text, decoder, position, line = "\n".join(lines), json.JSONDecoder(), 0, 1
+    text = "\n".join(lines)
+    decoder = json.JSONDecoder()
+    position = 0
+    line = 1
     while (start := _BETWEEN_OBJECTS.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", position, start)
         try:
@@ -50,7 +54,8 @@ def _field(row: Any, *names: str) -> str | None:
 
 def _read_google(lines: Iterable[str], path: StrPath) -> Iterator[Triple]:
     for line, row in _iter_objects(lines, path):
-        sentence, compression = _field(row, "graph.sentence"), _field(row, "compression.text")
+        sentence = _field(row, "graph.sentence")
+        compression = _field(row, "compression.text")
         if sentence is None or compression is None:
             raise InputError(path, "expected Google's format, with graph.sentence and compression.text", line)
         yield Triple(sentence, compression, _field(row, "headline") or "")
@@ -84,7 +89,8 @@ def with_headlines(triples: Sequence[Triple], path: StrPath) -> list[Triple]:
     """Add headlines from JSON objects that each have a "sentence" and a "headline"."""
     headlines = {}
     for line, row in _iter_objects(iter_lines(path), path):
-        sentence, headline = _field(row, "sentence", "graph.sentence"), _field(row, "headline")
+        sentence = _field(row, "sentence", "graph.sentence")
+        headline = _field(row, "headline")
         if sentence is None or headline is None:
             raise InputError(path, 'expected a "sentence" and a "headline"', line)
         headlines[_with_real_quotes(sentence)] = headline

@@ -18,24 +18,30 @@ class Posterior(NamedTuple):
 
 def forward_backward(emissions: Sequence[np.ndarray], transitions: np.ndarray) -> Posterior:
     """Marginals for a batch of sequences. A state is a pair of labels, and each step is rescaled to sum to 1."""
-    size, lengths = len(transitions), np.array([len(sequence) for sequence in emissions])
-    batch, steps = len(lengths), int(lengths.max())
+    size = len(transitions)
+    lengths = np.array([len(sequence) for sequence in emissions])
+    batch = len(lengths)
+    steps = int(lengths.max())
     padded = np.zeros((steps, batch, size - 1))
     for row, sequence in enumerate(emissions):
         padded[: len(sequence), row] = sequence
-    peaks, active = padded.max(axis=2), np.arange(steps)[:, None] < lengths
+    peaks = padded.max(axis=2)
+    active = np.arange(steps)[:, None] < lengths
     # Nothing moves back to the start symbol, so its column is 0.
     emit = np.pad(np.exp(padded - peaks[:, :, None]), ((0, 0), (0, 0), (0, 1)))[:, :, None, :]
     move = np.pad(np.exp(transitions), ((0, 0), (0, 0), (0, 1)))
 
-    alpha, scales = np.zeros((steps + 1, batch, size, size)), np.ones((steps, batch))
+    alpha = np.zeros((steps + 1, batch, size, size))
+    scales = np.ones((steps, batch))
     alpha[0, :, -1, -1] = 1.0
     for step in range(steps):
         reached = np.einsum("bij,ijk->bjk", alpha[step], move) * emit[step]
         scales[step] = reached.sum(axis=(1, 2))
         alpha[step + 1] = reached / scales[step, :, None, None]
 
-    beta, marginals, expected = np.ones((batch, size, size)), np.zeros((steps, batch, size)), np.zeros_like(move)
+    beta = np.ones((batch, size, size))
+    marginals = np.zeros((steps, batch, size))
+    expected = np.zeros_like(move)
     for step in reversed(range(steps)):
         marginals[step] = (alpha[step + 1] * beta).sum(axis=1)
         onward = beta * emit[step] * (active[step] / scales[step])[:, None, None]
@@ -56,7 +62,8 @@ def loss_and_gradient(
     loss = log_partition.sum()
     for scores, gradient, gold in zip(emissions, gradients, labels, strict=True):
         history = np.concatenate([[len(transitions) - 1] * 2, gold])
-        seen, places = (history[:-2], history[1:-1], gold), (np.arange(len(gold)), gold)
+        seen = (history[:-2], history[1:-1], gold)
+        places = (np.arange(len(gold)), gold)
         loss -= scores[places].sum() + transitions[seen].sum()
         gradient[places] -= 1
         np.subtract.at(transition_gradient, seen, 1)
@@ -78,7 +85,8 @@ def n_best(emissions: np.ndarray, transitions: np.ndarray, n: int) -> list[tuple
     results = []
     for end in np.argsort(-best, axis=None, kind="stable")[:n]:
         previous, label, rank = map(int, np.unravel_index(end, best.shape))
-        score, labels = float(best[previous, label, rank]), []
+        score = float(best[previous, label, rank])
+        labels = []
         if score == -np.inf:
             break
         for pointer in reversed(pointers):

@@ -24,7 +24,8 @@ from treelabel.tree import ROOT, Tree
 _LABELLINGS = 6
 _LENGTHS = 10  # at most this many different lengths among a sentence's candidates
 _SWAP_CONFIDENCE = 0.003
-_CUT_WEIGHT, _CUT_COST = 2.0, 0.37
+_CUT_WEIGHT = 2.0
+_CUT_COST = 0.37
 _MOST_TOKENS = 3000
 _CORE = ("ROOT", "nsubj", "nsubjpass", "dobj", "attr", "ccomp", "advcl", "conj", "mark", "dep", "aux", "appos")
 
@@ -44,7 +45,8 @@ class Analysis:
         return self.marginals[:, LEAVE] + self.marginals[:, PARAPHRASE]
 
     def rewrite(self, kept: int, swaps: Sequence[Swap] = ()) -> Rewrite:
-        tree, staying = self.tree, self.staying
+        tree = self.tree
+        staying = self.staying
         whole = [swap for swap in swaps if all(kept >> node & 1 for node in range(swap.start, swap.end))]
         starts = tree.starts
 
@@ -99,7 +101,8 @@ def analyse(model: TreeModel, trees: Sequence[Tree], style: str, *, keep: Sequen
 
 def choose_words(analysis: Analysis, threshold: float, rate: float | None = None) -> int:
     """The tokens to keep, as bits: those more likely than `threshold` to stay, or else a `rate` of the words."""
-    gains, removed = (analysis.staying - threshold).tolist(), analysis.marginals[:, DELETE].tolist()
+    gains = (analysis.staying - threshold).tolist()
+    removed = analysis.marginals[:, DELETE].tolist()
     for node, head in enumerate(analysis.rules.heads):
         if head != ROOT and not analysis.rules.is_mark[node]:
             # A cut also earns the chance that a deletion begins just here. It is made when the head stays and the node
@@ -144,7 +147,8 @@ def _parses_alike(cut: Tree, whole: Tree) -> bool:
 
 def candidates(model: TreeModel, analysis: Analysis, parser: Parser, *, shortest: float) -> list[Rewrite]:
     """The n best labellings made grammatical, and the best compressions of several lengths; with and without swaps."""
-    tree, nodes = analysis.tree, range(len(analysis.tree.tokens))
+    tree = analysis.tree
+    nodes = range(len(analysis.tree.tokens))
     options = prune(tree, analysis.rules, analysis.staying.tolist(), promote=False)
     sizes = sorted((size for size in options if size >= shortest * max(options)), reverse=True)
     choices = [options[size][1] for size in sizes[:: -(-len(sizes) // _LENGTHS)]]

@@ -6,7 +6,9 @@ from treelabel.labels import DELETE, NAMES, Example, node_labels, token_labels
 
 
 def _scores(system: Sequence[bool], gold: Sequence[bool]) -> dict[str, float]:
-    correct, made, wanted = sum(map(min, system, gold)), sum(system), sum(gold)
+    correct = sum(map(min, system, gold))
+    made = sum(system)
+    wanted = sum(gold)
     return {
         "precision": 100 * correct / max(made, 1),
         "recall": 100 * correct / max(wanted, 1),

@@ -19,15 +19,21 @@ def _size(count: int) -> int:
 
 def features(tree: Tree, swaps: Sequence[Swap], bigrams: BigramModel, style: str) -> list[list[str]]:
     """The same number of features for each node, in the order of the traversal. Stored models depend on these."""
-    tokens, count = tree.tokens, len(tree.tokens)
+    tokens = tree.tokens
+    count = len(tree.tokens)
     # The extra last items answer for the root's missing head and for the ends of the sentence.
-    lower, lemma = [*tree.lower, ""], [*(token.lemma for token in tokens), ""]
-    tag, relation = [*(token.tag for token in tokens), ""], [*(token.relation for token in tokens), ""]
-    head, entity = [*(token.head for token in tokens), ROOT], [*(token.entity for token in tokens), ""]
+    lower = [*tree.lower, ""]
+    lemma = [*(token.lemma for token in tokens), ""]
+    tag = [*(token.tag for token in tokens), ""]
+    relation = [*(token.relation for token in tokens), ""]
+    head = [*(token.head for token in tokens), ROOT]
+    entity = [*(token.entity for token in tokens), ""]
     likelihood = bigrams.log_probabilities(pairwise(["", *lower])).clip(min=-12).astype(int).tolist()
     commas = list(accumulate(word == "," for word in tree.lower))
     swappable = {swap.node: int(swap.probability**0.5 * 10) for swap in swaps}
-    height, depth, branch = [0] * (count + 1), [0] * (count + 1), [ROOT] * (count + 1)
+    height = [0] * (count + 1)
+    depth = [0] * (count + 1)
+    branch = [ROOT] * (count + 1)
     for node in reversed(tree.order):
         height[head[node]] = max(height[head[node]], height[node] + 1)
     main = max(tree.children[ROOT], key=lambda root: tree.subtrees[root].bit_count(), default=0)
@@ -37,12 +43,15 @@ def features(tree: Tree, swaps: Sequence[Swap], bigrams: BigramModel, style: str
 
     rows = []
     for node in tree.order:
-        parent, children = head[node], tree.children[node]
+        parent = head[node]
+        children = tree.children[node]
         depth[node] = depth[parent] + 1
         branch[node] = top = node if depth[node] <= 2 else branch[parent]  # the ancestor just below the root
         first, last = tree.extent(node)
         top_first = tree.extent(top)[0]
-        role, side, grandparent = relation[node], "<>"[node > parent], head[parent]
+        role = relation[node]
+        side = "<>"[node > parent]
+        grandparent = head[parent]
         siblings = [sibling for sibling in tree.children[parent] if tokens[sibling].is_word]
         rank = bisect(siblings, node)
         elder = siblings[rank - 2] if rank > 1 else ROOT

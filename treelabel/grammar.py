@@ -68,7 +68,8 @@ def _is_mark(tree: Tree, node: int) -> bool:
 def _selected(tree: Tree, node: int, expected: Sequence[bool]) -> bool:
     """Whether a phrase that the parser calls a modifier is really one of its head's arguments."""
     head = tree.tokens[node].head
-    governor, relations = tree.tokens[head], {tree.tokens[child].relation for child in tree.children[head]}
+    governor = tree.tokens[head]
+    relations = {tree.tokens[child].relation for child in tree.children[head]}
     if tree.tokens[node].relation == "relcl":  # "those who left", "the first thing that he did"
         return tree.lower[head] in _NEEDS_MORE
     if governor.pos == "ADP" or governor.relation == "prep":  # "according to", "out of"
@@ -104,7 +105,8 @@ def _coordinated(tree: Tree, node: int) -> bool:
 
 
 def _required(tree: Tree, node: int, expected: Sequence[bool]) -> bool:
-    token, word = tree.tokens[node], tree.lower[node]
+    token = tree.tokens[node]
+    word = tree.lower[node]
     head = tree.tokens[token.head]
     if token.relation == "ccomp" and node < token.head and head.lemma not in _REPORTING:
         return False  # a clause before a semicolon or a comma splice
@@ -135,8 +137,10 @@ def _required(tree: Tree, node: int, expected: Sequence[bool]) -> bool:
 
 def _defining(tree: Tree, node: int) -> bool:
     """What a headline may lose and a simplification may not: words that pin down their head, or complete a verb."""
-    token, (first, last) = tree.tokens[node], tree.extent(node)
-    head, word = tree.tokens[token.head], tree.lower[node]
+    token = tree.tokens[node]
+    (first, last) = tree.extent(node)
+    head = tree.tokens[token.head]
+    word = tree.lower[node]
     beside = [tree.tokens[child] for child in tree.children[token.head] if child != node]
     set_off = tree.lower[first] in _SETTING_OFF or tree.lower[first - 1] in _SETTING_OFF
     if token.relation in ("compound", "nmod", "dep") or (token.relation == "conj" and token.pos not in ("VERB", "AUX")):
@@ -175,7 +179,8 @@ def _defining(tree: Tree, node: int) -> bool:
 def _tells_apart(tree: Tree, node: int) -> bool:
     """An adjective that tells like nouns apart, is in a list, names a people, or is all that is said of a noun."""
     token = tree.tokens[node]
-    head, beside = tree.tokens[token.head], [other for other in tree.children[token.head] if other != node]
+    head = tree.tokens[token.head]
+    beside = [other for other in tree.children[token.head] if other != node]
     repeated = sum(other.lemma == head.lemma for other in tree.tokens) > 1
     listed = _has_conjunct(tree, node) or tree.lower[node - 1] in ("and", "or")
     relations = {tree.tokens[other].relation for other in beside}
@@ -228,7 +233,8 @@ def _glued(tree: Tree, is_mark: Sequence[bool]) -> list[list[int]]:
 
 def constraints(tree: Tree, bigrams: BigramModel, *, strict: bool = False, keep: Sequence[int] = ()) -> Constraints:
     """`strict` is for simplifying, as opposed to compressing. `keep` are further tokens that must stay."""
-    tokens, nodes = tree.tokens, range(len(tree.tokens))
+    tokens = tree.tokens
+    nodes = range(len(tree.tokens))
     expected = (bigrams.log_probabilities(zip(["", *tree.lower], tree.lower, strict=False)) > _EXPECTED).tolist()
     is_mark = [_is_mark(tree, node) for node in nodes]
     heads = [token.head for token in tokens]
@@ -287,7 +293,8 @@ def constraints(tree: Tree, bigrams: BigramModel, *, strict: bool = False, keep:
 
 
 def _clause(tree: Tree, node: int) -> Clause:
-    verb, tokens = tree.tokens[node], tree.tokens
+    verb = tree.tokens[node]
+    tokens = tree.tokens
     without = [child for child in tree.children[node] if tokens[child].relation == "mark"]
     subject = next(child for child in tree.children[node] if tokens[child].relation in _SUBJECTS)
     speaker = next((child for child in tree.children[verb.head] if tokens[child].relation == "nsubj"), node)

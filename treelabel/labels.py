@@ -45,7 +45,8 @@ def kept_tokens(tree: Tree, output: Sequence[str], *, rewritten: bool = False) -
 
 def swaps_made(tree: Tree, swaps: Iterable[Swap], headline: Sequence[str]) -> list[Swap]:
     """The swaps whose paraphrase the headline has, in place of their phrase."""
-    text, source = f" {' '.join(headline)} ", f" {' '.join(tree.lower)} "
+    text = f" {' '.join(headline)} "
+    source = f" {' '.join(tree.lower)} "
     return [
         swap
         for swap in swaps

@@ -2,26 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from plainly_core.errors import InputError
-from plainly_core.files.textio import StrPath
+from plainly_core.errors import InputError, StrPath
 from plainly_core.language_models.bigram import BigramModel
 from plainly_core.storage import Format
-from treelabel import network
+from treelabel import BUNDLED, CRF_FILE, network
 from treelabel.features import features
 from treelabel.swaps import Swap
 from treelabel.tables import Table, read_table, write_table
 from treelabel.tree import Tree
 
 # One model learns both kinds of data, and is told which kind it is looking at.
-COMPRESS, SIMPLIFY = "compress", "simplify"
-BUNDLED = Path(__file__).with_name("models")
-CRF_FILE, TABLE_FILE, BIGRAM_FILE = "crf.safetensors", "paraphrases.tsv", "bigrams.safetensors"
-_WEIGHTS = ("embeddings", "mixing", "mixing_bias", "output", "bias", "transitions")
-_LSTM = ("lstm_input", "lstm_recurrent", "lstm_bias")  # since version 2
+COMPRESS = "compress"
+SIMPLIFY = "simplify"
+TABLE_FILE = "paraphrases.tsv"
+BIGRAM_FILE = "bigrams.safetensors"
+_WEIGHTS = ("embeddings", "lstm_input", "lstm_recurrent", "lstm_bias", "mixing", "mixing_bias", "output", "bias")
 _FORMAT = Format("plainly-tree-crf", 2)
 
 
@@ -34,6 +34,10 @@ class TreeModel:
     table: Table
     bigrams: BigramModel
 
+    @cached_property
+    def _network(self) -> network.Emissions:
+        return network.Emissions.from_arrays(self.weights)
+
     def inputs(self, tree: Tree, swaps: Sequence[Swap], style: str) -> network.Inputs:
         rows = features(tree, swaps, self.bigrams, style if style in self.styles else self.styles[0])
         find = self.vocabulary.get
@@ -41,7 +45,7 @@ class TreeModel:
 
     def emissions(self, inputs: Sequence[network.Inputs]) -> list[np.ndarray]:
         """(nodes, labels) for each tree, in the order of the traversal."""
-        scores = network.emissions(self.weights, network.make_batch(inputs))
+        scores = self._network(network.make_batch(inputs)).numpy()
         return np.split(scores, np.cumsum([len(tree.ids) for tree in inputs[:-1]], dtype=int))
 
     def save(self, folder: Path) -> None:
@@ -61,7 +65,7 @@ class TreeModel:
         with _FORMAT.open(folder / CRF_FILE) as (arrays, fields):
             return cls(
                 {name: index for index, name in enumerate(fields["features"], 1)},
-                {name: arrays[name].astype(np.float32) for name in _WEIGHTS + _LSTM * (fields["version"] > 1)},
+                {name: arrays[name].astype(np.float32) for name in (*_WEIGHTS, "transitions")},
                 fields["styles"],
                 fields["threshold"],
                 read_table(folder / TABLE_FILE),

@@ -5,8 +5,8 @@ from itertools import chain
 from typing import Any
 
 from plainly_core.corpora.entities import load_spacy
-from plainly_core.errors import InputError
-from plainly_core.files.textio import StrPath, iter_lines
+from plainly_core.errors import InputError, StrPath
+from plainly_core.files.textio import iter_lines
 from treelabel.tree import ROOT, Token, Tree
 
 DEFAULT_MODEL = "en_core_web_sm"
@@ -28,7 +28,8 @@ class Parser:
 
 
 def _from_doc(doc: Any, sentence: str) -> Tree:
-    tokens, position = [], 0
+    tokens = []
+    position = 0
     for token in doc:
         start = position = position + len(token)
         while position < len(sentence) and sentence[position].isspace():
@@ -43,7 +44,8 @@ def _from_doc(doc: Any, sentence: str) -> Tree:
 
 def _from_rows(rows: Sequence[tuple[int, list[str]]], path: StrPath) -> Tree:
     tokens: list[Token] = []
-    joined_until, space_after_joined = 0, " "
+    joined_until = 0
+    space_after_joined = " "
     words = sum(cells[0].isdecimal() for _, cells in rows)
     for number, cells in rows:
         if len(cells) != 10:
@@ -52,7 +54,8 @@ def _from_rows(rows: Sequence[tuple[int, list[str]]], path: StrPath) -> Tree:
         notes = dict(item.partition("=")[::2] for item in misc.split("|"))
         space = "" if notes.get("SpaceAfter") == "No" else " "
         if word_id.partition("-")[2].isdecimal():  # "don't", whose parts follow
-            joined_until, space_after_joined = int(word_id.partition("-")[2]), space
+            joined_until = int(word_id.partition("-")[2])
+            space_after_joined = space
         elif "." not in word_id:  # an empty node has no text
             if word_id != str(len(tokens) + 1) or not head.isdecimal() or int(head) > words or not text:
                 raise InputError(path, f"expected word {len(tokens) + 1}, with a head from 0 to {words}", number)

@@ -24,7 +24,8 @@ def _better(left: Options, right: Options) -> Options:
 
 def _words(tree: Tree) -> list[int]:
     """1 for each token that begins a written word, so that "don't" and "well-known" count once."""
-    counts, inside = [], False
+    counts = []
+    inside = False
     for token in tree.tokens:
         counts.append(int(token.is_word and not inside))
         inside = (inside or token.is_word) and not token.space
@@ -36,7 +37,8 @@ def prune(tree: Tree, rules: Constraints, gains: Sequence[float], *, promote: bo
 
     A word stays only if its head does. With `promote`, a reported clause may take the place of the whole sentence.
     """
-    children, sizes = children_of(rules.heads), _words(tree)
+    children = children_of(rules.heads)
+    sizes = _words(tree)
     forced_words = sum(1 << node for node, mark in enumerate(rules.is_mark) if rules.forced >> node & 1 and not mark)
     nothing: Options = {0: (0.0, 0)}
     best: dict[int, Options] = {}  # given that the node stays
@@ -55,7 +57,8 @@ def prune(tree: Tree, rules: Constraints, gains: Sequence[float], *, promote: bo
 
     result = nothing
     for root in children[ROOT]:
-        options, forced = best[root], below[root] & forced_words
+        options = best[root]
+        forced = below[root] & forced_words
         for clause in rules.clauses if promote else ():
             if rules.heads[clause.node] == root:
                 alone = grow(clause.node, [child for child in children[clause.node] if child not in clause.without])

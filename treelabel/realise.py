@@ -29,7 +29,9 @@ def _pairs(tree: Tree, is_mark: Sequence[bool]) -> Iterator[tuple[int, int]]:
 def _owners(tree: Tree, is_mark: Sequence[bool], before: int, after: int) -> list[int]:
     """The phrases that a comma or dash between two words sets off. It stays as long as one of them does."""
     words = ~sum(1 << node for node, mark in enumerate(is_mark) if mark)
-    owners, node, highest = [], before, before
+    owners = []
+    node = before
+    highest = before
     while node != ROOT and not tree.subtrees[node] >> after & 1:
         bits = tree.subtrees[node] & words
         first = (bits & -bits).bit_length() - 1
@@ -37,7 +39,8 @@ def _owners(tree: Tree, is_mark: Sequence[bool], before: int, after: int) -> lis
         # The comma before a conjunct or a subject is some other phrase's.
         if first > 0 and tree.lower[first - 1] in _SETTING_OFF and relation != "conj" and "subj" not in relation:
             owners.append(node)  # the closing one of a pair
-        highest, node = node, tree.tokens[node].head
+        highest = node
+        node = tree.tokens[node].head
     while tree.tokens[after].head not in (node, ROOT) and after != node:
         after = tree.tokens[after].head
     if node > before:  # the phrase before the comma comes ahead of its head
@@ -51,7 +54,8 @@ def _owners(tree: Tree, is_mark: Sequence[bool], before: int, after: int) -> lis
 
 def _inner_marks(tree: Tree, is_mark: Sequence[bool], kept: Sequence[int]) -> Iterator[int]:
     """At most one comma, dash or stop for each gap between kept words."""
-    words, staying = [node for node, mark in enumerate(is_mark) if not mark], set(kept)
+    words = [node for node, mark in enumerate(is_mark) if not mark]
+    staying = set(kept)
     for left, right in pairwise(kept):
         gap = [n for n in range(left + 1, right) if is_mark[n] and tree.tokens[n].text not in _ENCLOSING]
         if all(is_mark[left + 1 : right]):
@@ -104,7 +108,8 @@ def realise(tree: Tree, is_mark: Sequence[bool], kept_bits: int, swaps: Sequence
         texts[swap.start : swap.end] = [""] * (swap.end - swap.start - 1) + [swap.text]
     nodes = [node for node in _with_marks(tree, is_mark, kept) if texts[node]]
     openers, closers = ({pair[side] for pair in _pairs(tree, is_mark)} for side in (0, 1))
-    parts, opens_sentence = [], True
+    parts = []
+    opens_sentence = True
     for node, following in zip(nodes, [*nodes[1:], None], strict=True):
         text = texts[node]
         unchanged = following == node + 1 and texts[following] == tree.tokens[following].text
@@ -113,10 +118,8 @@ def realise(tree: Tree, is_mark: Sequence[bool], kept_bits: int, swaps: Sequence
             text = text[0] + "n" * starts_with_vowel_sound(word)
         if opens_sentence and not is_mark[node]:
             # "iPhone" and "www.example.org" keep their case.
-            text, opens_sentence = (
-                text[0].upper() + text[1:] if text.replace(" ", "").isalpha() and text.islower() else text,
-                False,
-            )
+            text = text[0].upper() + text[1:] if text.replace(" ", "").isalpha() and text.islower() else text
+            opens_sentence = False
         # A sentence that follows another may have lost its first words.
         opens_sentence = opens_sentence or (text in _STOPS and is_mark[node] and following != node + 1)
         parts += [text, "" if following is None else _space(tree, node, following, openers, closers)]

@@ -33,7 +33,8 @@ def _forms(lemma: str, pos: str) -> tuple[str, ...]:
 @lru_cache(maxsize=50_000)
 def inflect(phrase: str, pos: str, tag: str) -> str | None:
     """Put a phrase's head into the form that a Penn tag names. None if it is not that part of speech."""
-    lemminflect, words = require("lemminflect", extra="tree"), phrase.split()
+    lemminflect = require("lemminflect", extra="tree")
+    words = phrase.split()
     head = 0 if pos == "VERB" else -1  # "finds out", "heart attacks"
     lemmas = lemminflect.getAllLemmas(words[head], pos).get(pos)
     forms = lemminflect.getInflection(lemmas[0], tag, inflect_oov=False) if lemmas else ()
@@ -47,7 +48,8 @@ def inflect(phrase: str, pos: str, tag: str) -> str | None:
 
 
 def _options(tree: Tree, start: int, end: int, table: Table) -> Iterator[tuple[str, float]]:
-    phrase, token = " ".join(tree.lower[start:end]), tree.tokens[start]
+    phrase = " ".join(tree.lower[start:end])
+    token = tree.tokens[start]
     if end - start > 1 or token.pos not in _INFLECTED:
         yield from table.get(phrase, ())
         return
@@ -82,7 +84,8 @@ def all_swaps(tree: Tree, table: Table) -> Iterator[Swap]:
 
 def _fits(tree: Tree, swap: Swap, bigrams: BigramModel) -> bool:
     """Each new pair of neighbours must be attested, if the old pair was or the neighbour is a function word."""
-    new, lower = swap.text.split(), tree.lower
+    new = swap.text.split()
+    lower = tree.lower
     if is_content_word(new[-1]) and new[-1] in lower[max(swap.start - 3, 0) : swap.end + 3]:  # "a town and town"
         return False
     for neighbour, old, word in ((swap.start - 1, lower[swap.start], new[0]), (swap.end, lower[swap.end - 1], new[-1])):

@@ -12,9 +12,10 @@ from plainly_core.english.facts.logic import conditions, modals, negations
 from plainly_core.english.facts.quantities import quantities
 from plainly_core.english.lexicon import is_content_word
 from plainly_core.english.tokens import tokens
-from plainly_core.errors import InputError
+from plainly_core.errors import InputError, StrPath
 from plainly_core.files.tables import numeric_rows, split_rows
-from plainly_core.files.textio import StrPath, iter_lines, parse_number, write_lines
+from plainly_core.files.textio import iter_lines, parse_number
+from plainly_core.files.writing import write_lines
 from plainly_core.storage import Format
 
 LONGEST = 4  # words in a phrase
@@ -63,7 +64,9 @@ def _ppdb_rule(line: str, path: StrPath, number: int) -> Rule | None:
 def _table_rule(cells: Sequence[str], path: StrPath, number: int) -> Rule:
     if len(cells) not in (3, 4):
         raise InputError(path, "expected PPDB, SimplePPDB++, or phrase<TAB>paraphrase<TAB>probability", number)
-    first, second, scores = cells[0], cells[1], [parse_number(cell, path, number, small=True) for cell in cells[2:]]
+    first = cells[0]
+    second = cells[1]
+    scores = [parse_number(cell, path, number, small=True) for cell in cells[2:]]
     if len(scores) == 1:
         return first, second, scores[0]
     # SimplePPDB++ has no probabilities, only PPDB's quality score of about 1 to 5.
@@ -93,7 +96,8 @@ def build_table(rules: Iterable[Rule]) -> Table:
     found: defaultdict[str, dict[str, float]] = defaultdict(dict)
     struck = set()
     for phrase, paraphrase, probability in rules:
-        phrase, paraphrase = phrase.lower(), paraphrase.lower()
+        phrase = phrase.lower()
+        paraphrase = paraphrase.lower()
         if probability == 0:
             struck.add((phrase, paraphrase))
             found[phrase].pop(paraphrase, None)

@@ -3,12 +3,9 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
 
 from plainly_core.errors import PlainlyError
 from plainly_core.language_models.bigram import BigramModel
@@ -17,54 +14,17 @@ from treelabel.editor import analyse, choose_words
 from treelabel.features import features
 from treelabel.labels import Example, states
 from treelabel.model import COMPRESS, SIMPLIFY, TreeModel
-from treelabel.network import CONTEXTS, Batch, Inputs, make_batch, make_inputs
+from treelabel.network import Emissions, Inputs, make_batch, make_inputs
 from treelabel.swaps import best_swaps
 from treelabel.tables import Table
 
 logger = logging.getLogger(__name__)
 
-_LABELS, _HIDDEN, _BATCH = 4, 32, 32
+_BATCH = 32
 _MOST_FEATURES = 40_000
-_RATE, _DECAY, _FEATURE_DROPOUT, _DROPOUT = 4e-3, 0.4, 0.6, 0.3
+_RATE = 4e-3
+_DECAY = 0.4
 _THRESHOLDS = (0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
-
-
-class Emissions(nn.Module):
-    """`network.emissions`, with gradients."""
-
-    def __init__(self, feature_count: int) -> None:
-        super().__init__()
-        self.embeddings = nn.EmbeddingBag(feature_count + 1, _HIDDEN, mode="sum", padding_idx=0)
-        self.embeddings.weight.data.mul_(0.02)
-        self.lstms: Any = nn.ModuleList(nn.LSTM(_HIDDEN, _HIDDEN) for _ in range(2))
-        self.mixing = nn.Linear(CONTEXTS * 3 * _HIDDEN, 2 * _HIDDEN)
-        self.output = nn.Linear(2 * _HIDDEN, _LABELS)
-        self.transitions = nn.Parameter(torch.zeros(_LABELS + 1, _LABELS + 1, _LABELS))
-
-    def forward(self, batch: Batch) -> torch.Tensor:
-        device, drop = self.transitions.device, partial(nn.functional.dropout, training=self.training)
-        ids, contexts, sweeps, places = (torch.from_numpy(part).to(device) for part in vars(batch).values())
-        # Dropping whole features keeps the many rare ones from memorising the training set.
-        scale = drop(torch.ones(ids.shape, device=device), _FEATURE_DROPOUT)
-        hidden = self.embeddings(ids, per_sample_weights=scale).relu()
-        read = [lstm(hidden[sweeps[way]])[0].flatten(0, 1)[places[way]] for way, lstm in enumerate(self.lstms)]
-        around = nn.functional.embedding(contexts, drop(torch.cat([hidden, *read], dim=1), _DROPOUT))
-        return self.output(self.mixing(around.flatten(1)).relu())
-
-    def arrays(self) -> dict[str, np.ndarray]:
-        """Rounded as they are stored, so that a model scores the same before and after."""
-        parts = {
-            "embeddings": self.embeddings.weight,
-            "lstm_input": torch.stack([lstm.weight_ih_l0.T for lstm in self.lstms]),
-            "lstm_recurrent": torch.stack([lstm.weight_hh_l0.T for lstm in self.lstms]),
-            "lstm_bias": torch.stack([lstm.bias_ih_l0 + lstm.bias_hh_l0 for lstm in self.lstms]),
-            "mixing": self.mixing.weight.T,
-            "mixing_bias": self.mixing.bias,
-            "output": self.output.weight.T,
-            "bias": self.output.bias,
-            "transitions": self.transitions,
-        }
-        return {name: part.detach().half().float().cpu().numpy() for name, part in parts.items()}
 
 
 def _tuned(model: TreeModel, valid: Sequence[Example]) -> tuple[float, TreeModel]:
@@ -94,7 +54,8 @@ def encode(examples: Sequence[Example], table: Table, bigrams: BigramModel) -> t
         swaps = best_swaps(example.tree, table, bigrams) if example.style == SIMPLIFY else []
         rows = features(example.tree, swaps, bigrams, example.style)
         found.append(np.array([[seen.setdefault(name, len(seen)) for name in row] for row in rows], dtype=np.int32))
-    counts, names = np.bincount(np.concatenate(found).ravel()), list(seen)
+    counts = np.bincount(np.concatenate(found).ravel())
+    names = list(seen)
     common = np.argsort(-counts, kind="stable")[: min(_MOST_FEATURES, (counts > 1).sum())]
     numbers = np.zeros(len(seen), dtype=np.int32)
     numbers[common] = np.arange(1, len(common) + 1)
@@ -109,7 +70,8 @@ def fit(network: Emissions, inputs: Sequence[Inputs], labels: Sequence[np.ndarra
     for _ in range(epochs):
         total = 0.0
         for batch in torch.randperm(len(inputs)).split(_BATCH):
-            gold, emissions = [labels[index] for index in batch], network(make_batch([inputs[i] for i in batch]))
+            gold = [labels[index] for index in batch]
+            emissions = network(make_batch([inputs[i] for i in batch]))
             pieces = [piece.numpy() for piece in emissions.detach().cpu().split(list(map(len, gold)))]
             loss, gradients, moves = crf.loss_and_gradient(pieces, network.transitions.detach().cpu().numpy(), gold)
             optimizer.zero_grad()

@@ -34,7 +34,8 @@ def children_of(heads: Sequence[int]) -> list[list[int]]:
 
 def top_down(children: Sequence[Sequence[int]], start: int = ROOT) -> list[int]:
     """The nodes below `start`, depth first. It is a loop because a tree can be deeper than Python's stack."""
-    order, stack = [], list(reversed(children[start]))
+    order = []
+    stack = list(reversed(children[start]))
     while stack:
         order.append(stack.pop())
         stack += reversed(children[order[-1]])
@@ -85,7 +86,8 @@ class Tree:
 
     def lowest_cover(self, start: int, end: int) -> int:
         """The lowest node whose subtree holds the whole span, or ROOT if the span lies under several roots."""
-        span, node = (1 << end) - (1 << start), start
+        span = (1 << end) - (1 << start)
+        node = start
         while node != ROOT and self.subtrees[node] & span != span:
             node = self.tokens[node].head
         return node

@@ -3,7 +3,7 @@
 import argparse
 
 from plainly_core.running.command import Subparsers, add_command, add_device_option
-from plainly_core.running.hub import choose_device
+from plainly_core.running.devices import choose_device
 
 
 def register(commands: Subparsers) -> None:
@@ -18,7 +18,8 @@ def register(commands: Subparsers) -> None:
 
 def _complexity(args: argparse.Namespace) -> None:
     """Rate words or sentences from 0 (easy) to 4 (hard)."""
-    from plainly_core.files.textio import iter_sentences, write_lines
+    from plainly_core.files.textio import iter_sentences
+    from plainly_core.files.writing import write_lines
 
     # A tab inside an item would add a column.
     items = [line.strip().replace("\t", " ") for line in iter_sentences(args.input)]

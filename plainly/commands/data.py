@@ -68,7 +68,8 @@ def _prepare(args: argparse.Namespace) -> None:
     from plainly_core.corpora.filtering import PairFilter, select_pairs
     from plainly_core.corpora.pairs import Pair, read_corpus, read_line_aligned
     from plainly_core.corpora.prepare import prepare
-    from plainly_core.files.textio import iter_lines, write_lines
+    from plainly_core.files.textio import iter_lines
+    from plainly_core.files.writing import write_lines
 
     if not (args.train or args.valid or args.test or args.articles or args.compressions):
         raise PlainlyError("nothing to prepare: give --train, --valid, --test, --articles or --compressions")

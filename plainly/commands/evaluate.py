@@ -10,7 +10,8 @@ from plainly.evaluation.named_sets import TEST_SETS, locate
 from plainly.evaluation.systems import find_baseline, read_systems, system_names
 from plainly_core.corpora.folder import data_folder
 from plainly_core.errors import PlainlyError
-from plainly_core.files.textio import read_aligned, write_lines
+from plainly_core.files.textio import read_aligned
+from plainly_core.files.writing import write_lines
 from plainly_core.metrics.references import read_references
 from plainly_core.metrics.sari import VARIANTS, Sari
 from plainly_core.running.command import Subparsers, add_command, at_least, print_table

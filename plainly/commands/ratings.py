@@ -10,7 +10,7 @@ from plainly.evaluation.study import SCALES, Study, design, write_sheet
 from plainly.evaluation.systems import find_baseline, read_systems, system_names
 from plainly.web import pages
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.files.textio import open_output, write_lines
+from plainly_core.files.writing import open_output, write_lines
 from plainly_core.running.command import Subparsers, add_command, at_least, print_table
 
 
@@ -64,8 +64,10 @@ def _table(args: argparse.Namespace) -> None:
     if len({Path(path).resolve() for path in args.sheets}) < len(args.sheets):
         raise PlainlyError("a sheet is named twice, which would count its rater twice")
     study = Study.load(args.key)
-    means, baseline = read_means(args.sheets, study), study.systems[find_baseline(args.baseline, study.systems)]
-    rows, scales = summarise(study, means, baseline), (*study.scales, ALL)
+    means = read_means(args.sheets, study)
+    baseline = study.systems[find_baseline(args.baseline, study.systems)]
+    rows = summarise(study, means, baseline)
+    scales = (*study.scales, ALL)
     header = ["System", *map(str.capitalize, scales), "Len", "Sentences"]
     cells = [[r["system"], *(_cell(r.get(s)) for s in scales), f"{r['length']:.1f}", str(r["sentences"])] for r in rows]
     note = f"Means with 95% intervals. * differs from {baseline} at p < 0.05, by a paired t-test."

@@ -13,7 +13,8 @@ from plainly_core.running.processes import Group, process_group
 if TYPE_CHECKING:
     from plainly_core.corpora.pairs import Pair
 
-_BACKBONE, _RANK = "facebook/bart-base", 32
+_BACKBONE = "facebook/bart-base"
+_RANK = 32
 
 
 def register(models: Subparsers) -> None:
@@ -35,7 +36,7 @@ def register(models: Subparsers) -> None:
     add("--learning-rate", type=at_least(0, float), default=5e-4, metavar="R", help="default: %(default)s")
     add("--seed", type=at_least(0), default=1, metavar="N")
     add = parser.add_mutually_exclusive_group().add_argument
-    add("--bfloat16", action="store_true", help="16-bit arithmetic on a CPU too: faster only where the CPU has it")
+    add("--bfloat16", action="store_true", help="16-bit arithmetic on a CPU that has it")
     add("--int8", action="store_true", help="8-bit arithmetic on one CPU core for each process")
 
 
@@ -45,7 +46,7 @@ def _filtered(args: argparse.Namespace, device: str, group: Group) -> list["Pair
     from plainly_core.corpora.filtering import select_pairs
     from plainly_core.corpora.pairs import read_corpus, read_tsv
     from plainly_core.english.tokens import plain_typography
-    from plainly_core.files.textio import write_lines
+    from plainly_core.files.writing import write_lines
     from rerank.guards.entailment import DEFAULT_MODEL, Entailment
 
     pairs = read_corpus(args.train)["train"]
@@ -69,14 +70,20 @@ def _filtered(args: argparse.Namespace, device: str, group: Group) -> list["Pair
 
 def _train(args: argparse.Namespace) -> None:
     """Train an adapter for `plainly simplify --model` on complex-simple pairs."""
+    import torch
+
     from plainly.neural.adapter import Adapter
     from plainly.neural.training import Settings, train_adapter
     from plainly_core.corpora.pairs import read_corpus
-    from plainly_core.running.hub import choose_device
+    from plainly_core.running.devices import choose_device, cpu_has_bfloat16
 
     device = choose_device(args.device)
     if args.int8 and device != "cpu":
         raise PlainlyError("--int8 is for the CPU; add --device cpu, or leave it out")
+    if args.bfloat16 and device == "cpu" and not cpu_has_bfloat16():
+        raise PlainlyError("this CPU has no bfloat16 arithmetic, so --bfloat16 would be very slow; use --int8")
+    if args.int8:
+        torch.set_float32_matmul_precision("medium")  # the other products go to oneDNN; MKL is slow on AMD's CPUs
     valid = [pair for pair in read_corpus(args.valid)["train"] if pair.source and pair.target] if args.valid else None
     start = None
     if args.start_from:
@@ -85,7 +92,8 @@ def _train(args: argparse.Namespace) -> None:
         start = Adapter.load(BUNDLED if args.start_from == "bundled" else args.start_from)
         if args.rank not in (None, start.rank):
             raise PlainlyError(f"the adapter in --start-from has rank {start.rank}; leave out --rank")
-    name, rank = args.backbone or (start.backbone if start else _BACKBONE), start.rank if start else args.rank or _RANK
+    name = args.backbone or (start.backbone if start else _BACKBONE)
+    rank = start.rank if start else args.rank or _RANK
     # The adapter records its backbone, and must find it again from any folder.
     backbone = str(Path(name).resolve()) if Path(name).is_dir() else name
     settings = Settings(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from plainly_core.errors import InputError, PlainlyError
 from plainly_core.running.command import Subparsers, add_command, add_device_option, at_least, progress
-from plainly_core.running.hub import choose_device
+from plainly_core.running.devices import choose_device
 
 logger = logging.getLogger(__name__)
 

@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
-from plainly.documents.layout import Block
 from plainly.editing.editor import Draft
-from plainly.result import Edit, Result, Sentence, describe
+from plainly.result import Edit, Sentence, describe
 from plainly_core.english.lexicon import is_content_word
 
 _DEFINITION = re.compile(
@@ -34,17 +34,16 @@ def _wording(edit: Edit) -> str:
     return re.sub("^an? ", "", edit.after.lower().strip())
 
 
-class Document:
-    """Takes a document's blocks in order. With `lines`, each is a document by itself."""
+@dataclass
+class Wordings:
+    """What a document has settled so far. It takes the sentences in order."""
 
-    def __init__(self, *, lines: bool = False) -> None:
-        self._lines = lines
-        self._wordings: dict[str, str] = {}
-        self._defined: dict[str, set[str]] = {}  # by first word
+    chosen: dict[str, str] = field(default_factory=dict)  # for each term
+    defined: dict[str, list[str]] = field(default_factory=dict)  # terms, by their first word
 
     def _is_defined(self, source: str, edit: Edit) -> bool:
         lower = source.lower()
-        terms = {term for word in re.findall(r"\w+", lower) for term in self._defined.get(word.removesuffix("s"), ())}
+        terms = {term for word in re.findall(r"\w+", lower) for term in self.defined.get(word.removesuffix("s"), ())}
         places = (found for term in terms for found in re.finditer(rf"\b{re.escape(term)}s?\b", lower))
         return any(p.start() < edit.end and edit.start < p.end() and p[0] not in edit.after.lower() for p in places)
 
@@ -55,31 +54,23 @@ class Document:
             return None
         if not (term := _term(source, edit)):
             return edit
-        wording = self._wordings.setdefault(term, _wording(edit))
+        wording = self.chosen.setdefault(term, _wording(edit))
         options = (other for other in (edit, *draft.spare) if (other.start, other.end) == (edit.start, edit.end))
         return next((other for other in options if _wording(other) == wording), None)
 
     def _settle(self, draft: Draft) -> Sentence:
         old = draft.sentence
         for term in _DEFINITION.findall(old.source.lower()):
-            self._defined.setdefault(re.split(r"\W", term)[0].removesuffix("s"), set()).add(term.strip())
+            terms = self.defined.setdefault(re.split(r"\W", term)[0].removesuffix("s"), [])
+            if term.strip() not in terms:
+                terms.append(term.strip())
         edits = tuple(filter(None, (self._agreeing(draft, edit) for edit in old.edits)))
         if edits == old.edits:
             return old
-        return describe(
-            old.source,
-            (old.start, old.end),
-            edits,
-            scores={"risk": round(1 - math.prod(1 - (edit.risk or 0.0) for edit in edits), 4)},
-            alternatives=old.alternatives,
-            rejected=old.rejected,
-            reason=None if edits else "no rewrite kept the document's terms",
-        )
+        risk = round(1 - math.prod(1 - (edit.risk or 0.0) for edit in edits), 4)
+        new = describe(old.source, (old.start, old.end), edits, scores={"risk": risk}, rejected=old.rejected)
+        reason = None if edits else "no rewrite kept the document's terms"
+        return replace(new, alternatives=old.alternatives, reason=reason, hard=new.hard or old.hard)
 
-    def add(self, block: Block, drafts: Sequence[Draft]) -> Result:
-        """The sentences' offsets are in the whole text."""
-        if self._lines:
-            self._wordings.clear()
-            self._defined.clear()
-        sentences = tuple(map(self._settle, drafts))
-        return Result(block.text, block.assemble(block.places(), [sentence.text for sentence in sentences]), sentences)
+    def settle(self, drafts: Iterable[Draft]) -> list[Draft]:
+        return [replace(draft, sentence=self._settle(draft)) for draft in drafts]

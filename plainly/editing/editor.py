@@ -1,34 +1,23 @@
 """A sentence's path: glossary, protected spans, proposers, selection, and back to the user's own characters."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from plainly.documents.layout import Block, Place
-from plainly.editing.glossary import Glossary, Terms
-from plainly.editing.levels import Level
-from plainly.editing.proposal import kind_of
-from plainly.editing.protected import protected_spans
+from plainly.documents.places import Place
+from plainly.editing.engine import Engine
+from plainly.editing.proposal import Proposal, kind_of
+from plainly.editing.protected import Span, protected_spans
 from plainly.editing.selection import Judged, select, total_risk
+from plainly.editing.settings import Settings
 from plainly.editing.triage import reason_to_skip, too_long
 from plainly.editing.view import View
 from plainly.result import Edit, Sentence, describe, edited
+from plainly_core.english.changes import Change
 from plainly_core.files import limits
 from plainly_core.records import Candidate
 from plainly_core.running.threads import in_threads
-
-if TYPE_CHECKING:
-    from plainly.proposers import Proposer
-    from rerank.guards.critic import Critic
-
-
-@dataclass(frozen=True)
-class Models:
-    proposers: Sequence["Proposer"]
-    critic: "Critic"
-    workers: int = 1  # sentences to edit at once
 
 
 @dataclass(frozen=True)
@@ -57,48 +46,60 @@ def _public(source: str, view: View, judged: Judged) -> Edit:
 
 
 class Editor:
-    """Threads may share one. The models load when a sentence first needs them."""
+    """Threads may share one."""
 
-    def __init__(
-        self, load: Callable[[], Models], level: Level, *, glossary: Glossary, keep: Terms, versions: int = 1
-    ) -> None:
-        self._load = load
-        self._level = level
-        self._glossary = glossary
-        self._keep = keep
-        self._versions = versions
-        self._loaded: Models | None = None
-        self._loading = Lock()
+    def __init__(self, engine: Engine, settings: Settings) -> None:
+        self._engine = engine
+        self._settings = settings
 
-    def _models(self) -> Models:
-        with self._loading:
-            self._loaded = self._loaded or self._load()
-            return self._loaded
+    def _glossed(self, place: Place) -> list[Change]:
+        """A glossary's term is replaced across formats, but never in code."""
+        unformatted = replace(place, seams=())
+        return [change for change in self._settings.glossary.changes(place.source) if unformatted.allows(change)]
 
-    def draft(self, place: Place, span: tuple[int, int]) -> Draft:
+    def _protected(self, place: Place, view: View) -> list[Span]:
+        return [
+            *view.glossed,
+            *(Span(*view.span(*span), "code, a field or a symbol") for span in place.fixed),
+            *(Span(*view.span(seam, seam), "the formatting") for seam in place.seams),
+            *protected_spans(view.text, [view.span(*span) for span in place.quotations], self._settings.keep),
+        ]
+
+    def _proposals(self, place: Place, view: View) -> Iterator[Proposal]:
+        for proposer in self._engine.models().proposers:
+            for proposal in proposer(view.text, self._settings.level):
+                if not proposal.changes or (not place.may_split and kind_of(view.text, proposal.changes) == "split"):
+                    continue
+                # An edit is shown as one span, which cannot hold one of the glossary's.
+                start, end = proposal.changes[0].start, proposal.changes[-1].end
+                if not any(start < span.end and span.start < end for span in view.glossed):
+                    yield proposal
+
+    def draft(self, place: Place) -> Draft:
         source = place.source
-        finish = partial(describe, source, span)
+        settings = self._settings
+        finish = partial(describe, source, place.span, target=settings.grade)
         if len(source) > limits.SENTENCE:
             return Draft(finish(reason=too_long(source)))
-        changes = list(self._glossary.changes(source))
+        changes = self._glossed(place)
         glossed = [Edit(start, end, source[start:end], after, 1.0, kind="glossary") for start, end, after in changes]
-        if reason := reason_to_skip(edited(source, glossed)):
+        if reason := reason_to_skip(edited(source, glossed), settings.grade):
             return Draft(finish(glossed, reason=reason))
-        models = self._models()
+        models = self._engine.models()
         if not all(proposer.fits(edited(source, glossed)) for proposer in models.proposers):
             return Draft(finish(glossed, reason=too_long(source)))
 
         view = View(source, changes)
-        quoted = [view.span(*quotation) for quotation in place.quotations]
-        protected = [*view.glossed, *protected_spans(view.text, quoted, self._keep)]
-        proposals = [proposal for proposer in models.proposers for proposal in proposer(view.text)]
-        # An edit is shown as one span, which cannot hold one of the glossary's.
-        proposals = [
-            proposal
-            for proposal in proposals
-            if not any(proposal.changes[0].start < s.end and s.start < proposal.changes[-1].end for s in view.glossed)
-        ]
-        found = select(view.text, proposals, protected, models.critic, self._level, versions=self._versions)
+        proposals = self._proposals(place, view)
+        found = select(
+            view.text,
+            proposals,
+            self._protected(place, view),
+            models.critic,
+            settings.level,
+            versions=settings.versions,
+            grade=settings.grade,
+        )
 
         def edits(version: Sequence[Judged]) -> list[Edit]:
             return [*glossed, *(_public(source, view, judged) for judged in version)]
@@ -118,15 +119,11 @@ class Editor:
         )
         return Draft(sentence, tuple(_public(source, view, judged) for judged in found.passed))
 
-    def drafts(self, blocks: Sequence[Block]) -> list[list[Draft]]:
-        """For each block, one for each sentence."""
-        places = [[(place, block.span(place)) for place in block.places()] for block in blocks]
-        waiting = [pair for pairs in places for pair in pairs]
+    def drafts(self, places: Sequence[Place]) -> list[Draft]:
         done: list[Draft] = []
         # Text that needs no model must not load one.
-        while len(done) < len(waiting) and not self._loaded:
-            done.append(self.draft(*waiting[len(done)]))
-        if self._loaded:
-            done += in_threads(self._loaded.workers, [partial(self.draft, *pair) for pair in waiting[len(done) :]])
-        results = iter(done)
-        return [[next(results) for _ in pairs] for pairs in places]
+        while len(done) < len(places) and not self._engine.loaded:
+            done.append(self.draft(places[len(done)]))
+        if models := self._engine.loaded:
+            done += in_threads(models.workers, [partial(self.draft, place) for place in places[len(done) :]])
+        return done

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from plainly_core.english.changes import Change
 from plainly_core.english.facts.literals import LITERAL, term_pattern
 from plainly_core.english.lexicon import starts_with_vowel_sound
-from plainly_core.errors import InputError, PlainlyError
+from plainly_core.errors import InputError, PlainlyError, StrPath
 from plainly_core.files.tables import split_rows, two_columns
-from plainly_core.files.textio import StrPath, iter_lines
+from plainly_core.files.textio import iter_lines
 from plainly_core.storage import Format
 
 _FORMAT = Format("plainly-glossary", 1)
@@ -41,7 +41,11 @@ def _key(piece: str) -> str:
 
 def read_glossary(path: StrPath) -> dict[str, str]:
     """Two columns, term and wording, separated by a tab, a semicolon or a comma. "#" starts a comment line."""
-    rows = split_rows(_FORMAT.without_comments(iter_lines(path), path), path)
+    return parse_glossary(iter_lines(path), path)
+
+
+def parse_glossary(lines: Iterable[str], path: StrPath) -> dict[str, str]:
+    rows = split_rows(_FORMAT.without_comments(lines, path), path)
     glossary: dict[str, str] = {}
     hint = "Each row is a term and its preferred wording"
     for number, term, wording in two_columns(rows, path, _TERM_COLUMNS, _WORDING_COLUMNS, hint):

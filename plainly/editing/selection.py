@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from plainly.editing.levels import Level
 from plainly.editing.proposal import Proposal, apply, kind_of
 from plainly.editing.protected import Span, broken_form, lost_names, touched
+from plainly.editing.triage import is_above
 from plainly_core.english.changes import splice
 from plainly_core.metrics.statistics import grade_level
 from rerank.guards.readings import words_between
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from rerank.guards.critic import Critic, Verdict
 
 _MOST_EDITS = 18  # in the search for the best set
+_MOST_FOR_A_GRADE = 5  # edits, in the search for the fewest
 _WORDS_BETWEEN_SPLITS = 6
 _GRADES_FOR_AN_EDIT = 3.0  # a fall of this many grades is worth as much again as a helpful edit
 _MOST_GRADES = 8.0
@@ -83,7 +86,8 @@ def best_set(sentence: str, edits: Sequence[Judged], level: Level) -> list[Judge
             return best
         if not left:
             return chosen
-        more, rest = [*chosen, left[0]], left[1:]
+        more = [*chosen, left[0]]
+        rest = left[1:]
         fitting = [e for e in rest if _compatible(sentence, left[0], e) and total_risk([*more, e]) <= level.limit]
         return search(chosen, rest, search(more, fitting, best))
 
@@ -116,6 +120,17 @@ def _choose(
         pool.update((edit.proposal, edit) for edit in checked)
 
 
+def _fewest(sentence: str, best: list[Judged], critic: "Critic", level: Level, grade: float) -> list[Judged]:
+    """The fewest of the edits that reach a grade, and of those the safest. All of them, if they fall short."""
+    for count in range(1, min(len(best), _MOST_FOR_A_GRADE + 1)):
+        for chosen in sorted(combinations(best, count), key=total_risk):
+            if not is_above(apply(sentence, [edit.proposal for edit in chosen]), grade):
+                checked = _check_whole(sentence, list(chosen), critic, level)
+                if not any(edit.rejected for edit in checked) and total_risk(checked) <= level.limit:
+                    return checked
+    return best
+
+
 def select(
     sentence: str,
     proposals: Iterable[Proposal],
@@ -124,6 +139,7 @@ def select(
     level: Level,
     *,
     versions: int = 1,
+    grade: float | None = None,
 ) -> Selection:
     allowed: list[Proposal] = []
     rejected: list[Judged] = []
@@ -136,6 +152,8 @@ def select(
     judged = [_weigh(sentence, proposal, verdict, level) for proposal, verdict in zip(allowed, verdicts, strict=True)]
     best, fallen = _choose(sentence, judged, critic, level)
     passed = [edit for edit in judged if edit.proposal not in {other.proposal for other in fallen}]
+    if grade is not None:
+        best = _fewest(sentence, best, critic, level, grade)
     found = {apply(sentence, [edit.proposal for edit in best]): best}
     # Each alternative does without one of the best set's edits, the riskiest first.
     for spared in sorted(best, key=lambda edit: -edit.risk):

@@ -12,8 +12,10 @@ from plainly_core.metrics.statistics import grade_level
 logger = logging.getLogger(__name__)
 
 _ENDS = re.compile(r"[.!?:;…][\"'”’)\]*_]*(?: ?[^\w\s])*$")
-_EASY_WORDS, _EASY_GRADE = 14, 6.0
-_HARD_WORDS, _HARD_GRADE = 8, 12.0
+_EASY_WORDS = 14
+_EASY_GRADE = 6.0
+_HARD_WORDS = 8
+_HARD_GRADE = 12.0
 _LONGEST_LABEL = 8
 _ONLY_ENGLISH = {word for word in STOP_WORDS if len(word) > 2} - {"was", "will", "her", "over", "for"} | {"of", "is"}
 
@@ -41,7 +43,13 @@ def too_long(sentence: str) -> str:
     return "too long for the model"
 
 
-def reason_to_skip(sentence: str) -> str | None:
+def is_above(sentence: str, grade: float) -> bool:
+    return not reason_not_prose(sentence) and round(grade_level([without_literals(sentence)]), 1) > grade
+
+
+def reason_to_skip(sentence: str, grade: float | None = None) -> str | None:
+    if grade is not None:
+        return reason_not_prose(sentence) or (None if is_above(sentence, grade) else "already at the target grade")
     prose = without_literals(sentence)
     easy = len(words(prose)) <= _EASY_WORDS and grade_level([prose]) <= _EASY_GRADE and not hard_words(prose)
     return reason_not_prose(sentence) or ("already easy" if easy else None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from plainly_core.files.textio import StrPath
+from plainly_core.errors import StrPath
 from treelabel.corpus import Triple
 from treelabel.evaluation import label_scores
 from treelabel.examples import label
@@ -18,8 +18,10 @@ def evaluate_labels(
     model: StrPath | None,
 ) -> list[dict[str, dict[str, float]]]:
     """Label the sources' trees from the references and from each system's outputs, in the same way, and compare."""
-    parser, table = Parser(), TreeModel.load(model).table
-    trees, headlines = list(parser.parse(sources)), headlines or compressions
+    parser = Parser()
+    table = TreeModel.load(model).table
+    trees = list(parser.parse(sources))
+    headlines = headlines or compressions
     gold = label(list(map(Triple, sources, compressions, headlines)), trees, parser, table, COMPRESS)
     scores = []
     for outputs in systems:

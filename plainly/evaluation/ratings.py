@@ -9,9 +9,9 @@ from typing import Any
 
 from plainly.evaluation.study import Study
 from plainly_core.english.tokens import words
-from plainly_core.errors import InputError, PlainlyError
+from plainly_core.errors import InputError, PlainlyError, StrPath
 from plainly_core.files.tables import split_rows
-from plainly_core.files.textio import StrPath, iter_lines, parse_number
+from plainly_core.files.textio import iter_lines, parse_number
 from plainly_core.metrics.significance import margin, paired_t_test
 
 logger = logging.getLogger(__name__)
@@ -22,7 +22,8 @@ Means = dict[str, dict[str, float]]  # item, scale: the mean over its raters
 
 def _read_sheet(path: StrPath, study: Study) -> Iterator[tuple[str, str, float]]:
     """Yield the id, the scale and the rating of each filled cell."""
-    rows, wanted = split_rows(iter_lines(path), path), ["id", *study.scales]
+    rows = split_rows(iter_lines(path), path)
+    wanted = ["id", *study.scales]
     headers = ([cell.lower() for cell in cells] for _, cells in islice(rows, 10))
     header = next((cells for cells in headers if set(wanted) <= set(cells)), None)
     if header is None:
@@ -48,7 +49,8 @@ def _read_sheet(path: StrPath, study: Study) -> Iterator[tuple[str, str, float]]
 def read_means(paths: Sequence[StrPath], study: Study) -> Means:
     given: defaultdict[str, defaultdict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for path in paths:
-        ratings, expected = list(_read_sheet(path, study)), len(study.items) * len(study.scales)
+        ratings = list(_read_sheet(path, study))
+        expected = len(study.items) * len(study.scales)
         if len(ratings) < expected:
             logger.warning("%s: %d of its %d ratings are missing", path, expected - len(ratings), expected)
         for name, scale, rating in ratings:
@@ -76,7 +78,8 @@ def summarise(study: Study, means: Means, baseline: str) -> list[dict[str, Any]]
         lengths = [len(words(study.items[name].text)) for name in rated(system)]
         row: dict[str, Any] = {"system": system, "sentences": len(lengths), "length": fmean(lengths or [0])}
         for scale in (*study.scales, ALL):
-            own, base = by_line(system, scale), by_line(baseline, scale)
+            own = by_line(system, scale)
+            base = by_line(baseline, scale)
             if own:
                 row[scale] = {"mean": fmean(own.values()), "margin": margin(list(own.values()))}
                 both = [line for line in own if line in base]

@@ -10,8 +10,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from plainly_core.errors import InputError
-from plainly_core.files.textio import StrPath
+from plainly_core.errors import InputError, StrPath
 from plainly_core.metrics import statistics
 from plainly_core.metrics.sari import Sari
 from plainly_core.metrics.significance import bootstrap_p, paired_t_test, resample
@@ -74,7 +73,8 @@ class Yardstick:
 
     def compare(self, found: np.ndarray, baseline: int) -> list[dict[str, Any]]:
         """Each system's SARI, its 95% interval, and how likely its difference from the baseline is by chance."""
-        parts, by_sentence = self.sari.parts(found.sum(axis=1)), self.sari.value(found)
+        parts = self.sari.parts(found.sum(axis=1))
+        by_sentence = self.sari.value(found)
         samples = [resample(system, self.sari.value, self.resamples, self.seed) for system in found]
         rows = []
         for number, (add, keep, delete) in enumerate(parts.tolist()):

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import IO
 
-from plainly_core.errors import InputError
-from plainly_core.files.textio import StrPath, parse_object, read_lines
+from plainly_core.errors import InputError, StrPath
+from plainly_core.files.textio import parse_object, read_lines
 from plainly_core.storage import Format
 
 SCALES = {"kriz": ("fluency", "adequacy", "simplicity"), "bingel": ("readability", "informativeness")}

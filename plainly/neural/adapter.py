@@ -9,8 +9,7 @@ from torch import Tensor, nn
 
 from plainly.neural import controls
 from plainly.proposers import ADAPTER_FILE
-from plainly_core.errors import InputError, PlainlyError
-from plainly_core.files.textio import StrPath
+from plainly_core.errors import InputError, PlainlyError, StrPath
 from plainly_core.networks import low_rank
 from plainly_core.running.hub import load_pretrained
 from plainly_core.storage import Format

@@ -95,7 +95,8 @@ class Bart(nn.Module):
             raise PlainlyError(f"{backbone} is a {config.get('model_type')} model; the backbone must be a BART model")
         _merge(adapter, checkpoint)
         self.tokenizer = checkpoint.tokenizer()
-        self.start, self.end = config["bos_token_id"], config["eos_token_id"]
+        self.start = config["bos_token_id"]
+        self.end = config["eos_token_id"]
         self.opening = (config["decoder_start_token_id"], self.start)  # what BART reads before it writes a word
         self.embedding_scale = config["d_model"] ** 0.5 if config.get("scale_embedding") else 1.0
         self.controls = adapter.tensors["controls"]
@@ -131,7 +132,9 @@ class Bart(nn.Module):
 class TokenTree:
     """What the decoder has read for one source. Each node is a token, which sees the source and its own ancestors."""
 
-    def __init__(self, model: Bart, source: Sequence[int], *, anywhere: Sequence[int] = (), opening: Sequence[int] = ()) -> None:
+    def __init__(
+        self, model: Bart, source: Sequence[int], *, anywhere: Sequence[int] = (), opening: Sequence[int] = ()
+    ) -> None:
         """More tokens to score: some `anywhere`, and some only in a sentence's `opening`."""
         self._model = model
         self._device = model.positions.device
@@ -174,7 +177,8 @@ class TokenTree:
 
     def read(self, nodes: Sequence[int]) -> Tensor:
         """Read all that was added, and give for these of its nodes the next token's log-probabilities."""
-        model, first = self._model, len(self._paths) - len(self._waiting)
+        model = self._model
+        first = len(self._paths) - len(self._waiting)
         paths = self._paths[first:]
         sees = np.zeros((len(paths), len(self._paths)), dtype=bool)
         for row, path in enumerate(paths):

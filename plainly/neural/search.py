@@ -27,7 +27,8 @@ class Branch:
 
     def place(self, source: Sequence[int]) -> tuple[int, int]:
         """The run of the source that it ends with: where that ends, and its length. A far run must be longer."""
-        best, best_fit = (self.start, 0), -math.inf
+        best = (self.start, 0)
+        best_fit = -math.inf
         for end in range(self.start + 1, len(source) + 1):
             most = min(len(self.tokens), end - self.start)
             run = 0
@@ -35,7 +36,8 @@ class Branch:
                 run += 1
             fit = run - max(0, end - self.start - len(self.tokens)) / _SKIPPED_FOR_A_TOKEN
             if run and fit > best_fit:
-                best, best_fit = (end, run), fit
+                best = (end, run)
+                best_fit = fit
         return best
 
     def has_rejoined(self, source: Sequence[int]) -> bool:
@@ -63,12 +65,14 @@ def departures(tree: TokenTree, opening: int, *, beam: int, floor: float, penalt
     for _ in range(_LONGEST_EDIT):
         history = torch.tensor([[branch.score for branch in alive]])
         best = sibling_step(log_probs[None], history, beam - len(finished), penalty)
-        parents, alive = alive, []
+        parents = alive
+        alive = []
         scores, columns, rows = (part[0].tolist() for part in (best.scores, best.tokens, best.parents))
         for score, column, row in zip(scores, columns, rows, strict=True):
             if score < floor:
                 continue
-            parent, token = parents[row], int(tree.vocabulary[column])
+            parent = parents[row]
+            token = int(tree.vocabulary[column])
             branch = Branch(parent.start, (*parent.tokens, token), nodes[row], score)
             over = token == tree.end or branch.has_rejoined(tree.source)
             (finished if over else alive).append(branch)
@@ -99,7 +103,8 @@ def continue_greedily(
     Each pass also reads the source's next tokens, and keeps as many of them as the model would have written.
     """
     longest = len(tree.source) * 3 // 2 + 8
-    alive, finished = list(branches), []
+    alive = list(branches)
+    finished = []
     while True:
         finished += [branch for branch in alive if branch.tokens[-1] == tree.end or enough(branch)]
         alive = [branch for branch in alive if branch not in finished and branch.start + len(branch.tokens) < longest]

@@ -21,7 +21,7 @@ from plainly.neural.bart import COMMON_TOKENS
 from plainly.neural.batches import Example, batch_order, collate, make_examples
 from plainly_core.corpora.pairs import Pair
 from plainly_core.errors import InputError, PlainlyError
-from plainly_core.files.textio import replacing
+from plainly_core.files.writing import replacing
 from plainly_core.networks.int8 import quantize
 from plainly_core.running.processes import ALONE, Group
 from plainly_core.storage import Format
@@ -92,9 +92,14 @@ class _Run:
         for layer in model.model.modules() if self.half else ():
             if isinstance(layer, torch.nn.Linear):
                 layer.bfloat16()  # autocast would convert frozen weights again at every step
-        self.model, self.adapter, self.settings, self.device = model.to(device), adapter.to(device), settings, device
+        self.model = model.to(device)
+        self.adapter = adapter.to(device)
+        self.settings = settings
+        self.device = device
         self.optimizer = torch.optim.AdamW(adapter.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-        self.group, self.step, self.best = group, 0, math.inf
+        self.group = group
+        self.step = 0
+        self.best = math.inf
         adapter.attach(model)
 
     def _losses(self, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
@@ -142,7 +147,8 @@ class _Run:
             return
         self.adapter.load_state_dict(state["adapter"])
         self.optimizer.load_state_dict(state["optimizer"])
-        self.step, self.best = state["step"], state["best"]
+        self.step = state["step"]
+        self.best = state["best"]
         logger.info("resuming after step %d", self.step)
 
 
@@ -184,9 +190,11 @@ def train_adapter(
     tensors = (start or Adapter.create(settings.backbone, model, settings.rank)).tensors
     if int8:
         quantize(model.model, backward=True)
+        model.set_attn_implementation("eager")  # faster for sentences than the fused kernel
     run = _Run(model, Adapter(settings.backbone, dict(tensors)), settings, device, group, bfloat16)
     run.restore(folder / _STATE, key)
-    per_epoch, saved = math.ceil(len(train) / settings.batch_size), time.monotonic()
+    per_epoch = math.ceil(len(train) / settings.batch_size)
+    saved = time.monotonic()
     logger.info("training on %d pairs, on %s: %d steps an epoch", len(train), device, per_epoch)
     for epoch in range(run.step // per_epoch + 1, settings.epochs + 1):
         batches = batch_order(train, settings.batch_size, settings.seed + epoch)[run.step % per_epoch :]

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
+from plainly.editing.levels import Level
 from plainly.editing.proposal import Proposal
-from plainly_core.files.textio import StrPath
-from treelabel.model import CRF_FILE
+from plainly_core.errors import StrPath
+from treelabel import CRF_FILE
 
-ENGINES = ("neural", "tree")
+ENGINES = ("neural", "tree", "llm")
 ADAPTER_FILE = "adapter.safetensors"
 BUNDLED = Path(__file__).parent.with_name("models")
 
@@ -24,4 +25,4 @@ class Proposer(Protocol):
     def fits(self, sentence: str) -> bool:
         """Whether it can take the whole sentence."""
 
-    def __call__(self, sentence: str) -> Sequence[Proposal]: ...
+    def __call__(self, sentence: str, level: Level) -> Sequence[Proposal]: ...

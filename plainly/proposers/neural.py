@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import torch
 
+from plainly.editing.levels import Level
 from plainly.editing.proposal import Proposal, cut_into_edits, splits
 from plainly.neural.adapter import Adapter
 from plainly.neural.bart import Bart, TokenTree
@@ -13,10 +14,11 @@ from plainly.neural.controls import MAX_TOKENS, Controls, features
 from plainly.neural.search import Branch, continue_greedily, departures, rewrites
 from plainly_core.english.changes import Changes, find_changes
 from plainly_core.english.tokens import words
-from plainly_core.files.textio import StrPath
+from plainly_core.errors import StrPath
 from plainly_core.running.hub import loading
 
-BEAM, PENALTY = 16, 0.5
+BEAM = 16
+PENALTY = 0.5
 _LONGEST_LINK = 30  # tokens between two changes that need each other
 _OPENS_A_CLAUSE = re.compile(
     r", (?:which|who|whose|where)\b|^(?:While|Whilst|Although|Though|Whereas|Because|Since|As)\b"
@@ -42,29 +44,20 @@ def _without_independent(found: dict[Changes, float]) -> dict[Changes, float]:
 
 
 class NeuralProposer:
-    def __init__(
-        self,
-        model: StrPath,
-        *,
-        least: float,
-        requests: Sequence[Controls] = (),
-        backbone: str | None = None,
-        device: str = "cpu",
-    ) -> None:
-        """It proposes edits with a probability of at least `least`, and those of a whole rewrite for each request."""
+    """It proposes the edits that are as likely as the level asks, and those of a whole rewrite for each request."""
+
+    def __init__(self, model: StrPath, *, backbone: str | None = None, device: str = "cpu") -> None:
         adapter = Adapter.load(model).requires_grad_(False)
         name = backbone or adapter.backbone
         with loading(name):
             self._bart = Bart(adapter, name, device=device)
-        self._floor = math.log(least)
-        self._requests = requests
 
     def fits(self, sentence: str) -> bool:
         """Whether the sentence is no longer than those that the adapter was trained on."""
         return len(self._bart.encode(sentence)) + 2 <= MAX_TOKENS
 
     @torch.inference_mode()
-    def __call__(self, sentence: str) -> list[Proposal]:
+    def __call__(self, sentence: str, level: Level) -> list[Proposal]:
         # A word needs other tokens when it moves to or from the start of a sentence.
         encode = self._bart.encode
         found = words(sentence)
@@ -72,9 +65,9 @@ class NeuralProposer:
         capitalised = [word[0].upper() + word[1:] for word in found]
         opening = encode(" " + " ".join(capitalised) + "\n" + "\n".join(capitalised))
         tree = TokenTree(self._bart, encode(sentence), anywhere=first, opening=opening)
-        return [*self._edits(sentence, tree), *self._from_rewrites(sentence, tree)]
+        return [*self._edits(sentence, tree, level.least), *self._from_rewrites(sentence, tree, level.requests)]
 
-    def _edits(self, sentence: str, tree: TokenTree) -> Iterator[Proposal]:
+    def _edits(self, sentence: str, tree: TokenTree, least: float) -> Iterator[Proposal]:
         def changes_of(branch: Branch) -> Changes:
             return find_changes(sentence, self._bart.decode(branch.whole(tree)))
 
@@ -83,7 +76,7 @@ class NeuralProposer:
             return len(branch.tokens) > _LONGEST_LINK or (rejoined and not _half_done(sentence, changes_of(branch)))
 
         opening = tree.begin(features([None])[0])
-        branches = departures(tree, opening, beam=BEAM, floor=self._floor, penalty=PENALTY)
+        branches = departures(tree, opening, beam=BEAM, floor=math.log(least), penalty=PENALTY)
         short: dict[Changes, float] = {}
         for branch in branches:
             if (changes := changes_of(branch)) and not _half_done(sentence, changes):
@@ -94,10 +87,10 @@ class NeuralProposer:
             if (changes := changes_of(branch)) and not _half_done(sentence, changes):
                 yield Proposal(changes, "neural", math.exp(branch.score))
 
-    def _from_rewrites(self, sentence: str, tree: TokenTree) -> Iterator[Proposal]:
-        if not self._requests:
+    def _from_rewrites(self, sentence: str, tree: TokenTree, requests: Sequence[Controls]) -> Iterator[Proposal]:
+        if not requests:
             return
-        for branch in rewrites(tree, [tree.begin(row) for row in features(self._requests)]):
+        for branch in rewrites(tree, [tree.begin(row) for row in features(requests)]):
             text = " ".join(self._bart.decode(branch.whole(tree)).split())
             for changes in cut_into_edits(sentence, text):
                 yield Proposal(changes, "neural")

@@ -2,8 +2,9 @@
 
 from threading import Lock
 
+from plainly.editing.levels import Level
 from plainly.editing.proposal import Proposal, cut_into_edits
-from plainly_core.files.textio import StrPath
+from plainly_core.errors import StrPath
 from treelabel.editor import analyse, candidates, fits
 from treelabel.model import SIMPLIFY, TreeModel
 from treelabel.parsing import Parser
@@ -20,7 +21,7 @@ class TreeProposer:
     def fits(self, sentence: str) -> bool:
         return fits(sentence)
 
-    def __call__(self, sentence: str) -> list[Proposal]:
+    def __call__(self, sentence: str, level: Level) -> list[Proposal]:
         with self._parsing:
             (analysis,) = analyse(self._model, list(self._parser.parse([sentence])), SIMPLIFY)
             rewrites = candidates(self._model, analysis, self._parser, shortest=_SHORTEST)

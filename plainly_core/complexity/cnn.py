@@ -14,7 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from plainly_core.complexity.labels import Agreement, Rated, agreement, baseline, columns
 from plainly_core.english.lexicon import is_content_word, syllables, zipf
 from plainly_core.english.tokens import tokens, words
-from plainly_core.files.textio import StrPath
+from plainly_core.errors import StrPath
 from plainly_core.files.vectors import read_vectors
 from plainly_core.method.loss_weights import HARDEST
 from plainly_core.storage import BUNDLED_MODELS, Format
@@ -25,7 +25,8 @@ _FORMAT = Format("plainly-sentence-complexity", 1)
 _WIDTHS = (3, 4, 5)
 _FILTERS = 100
 _FEATURES = 7
-_PADDING, _UNKNOWN = 0, 1
+_PADDING = 0
+_UNKNOWN = 1
 _BATCH = 50
 
 _Encoded = tuple[Tensor, Tensor]  # word ids (length,), features (length, _FEATURES)
@@ -126,10 +127,12 @@ def train_sentence_complexity(
         torch.manual_seed(seed)
         model = _new_model(sentences, vectors).to(device)
         model.output.bias.data.fill_(labels.mean())
-        encoded, targets = [model.encode(sentence) for sentence in sentences], torch.tensor(labels).float()
+        encoded = [model.encode(sentence) for sentence in sentences]
+        targets = torch.tensor(labels).float()
         optimizer = torch.optim.AdamW(model.parameters(), lr=1e-3, weight_decay=0.05)
         schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.05, epochs)
-        best_error, best = np.inf, model.state_dict()
+        best_error = np.inf
+        best = model.state_dict()
         for epoch in range(1, epochs + 1):
             model.train()
             for batch in torch.randperm(len(encoded)).split(_BATCH):
@@ -140,7 +143,8 @@ def train_sentence_complexity(
             (row,) = agreement({"CNN": model.predict(valid_sentences)}, valid_labels)
             logger.info("epoch %d of %d: validation r %.3f, MSE %.3f", epoch, epochs, row.pearson, row.mse)
             if row.mse < best_error:
-                best_error, best = row.mse, copy.deepcopy(model.state_dict())
+                best_error = row.mse
+                best = copy.deepcopy(model.state_dict())
     model.load_state_dict(best)
     return model.eval()
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from plainly_core.errors import PlainlyError
 from plainly_core.running.command import add_device_option, at_least, print_table
-from plainly_core.running.hub import choose_device
+from plainly_core.running.devices import choose_device
 
 if TYPE_CHECKING:
     from plainly_core.complexity.labels import Agreement, Rated

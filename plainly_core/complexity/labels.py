@@ -13,9 +13,9 @@ import numpy as np
 
 from plainly_core.english.sentences import split_sentences
 from plainly_core.english.tokens import words
-from plainly_core.errors import InputError, PlainlyError
+from plainly_core.errors import InputError, PlainlyError, StrPath
 from plainly_core.files.tables import iter_rows, numeric_rows
-from plainly_core.files.textio import StrPath, iter_lines, parse_number
+from plainly_core.files.textio import iter_lines, parse_number
 from plainly_core.method.loss_weights import HARDEST
 
 logger = logging.getLogger(__name__)
@@ -73,7 +73,8 @@ def read_ratings(path: StrPath) -> Rated:
         rated.append((cells[0], fmean(parse_number(cell, path, number) for cell in ratings)))
     if not rated:
         raise InputError(path, "holds no ratings")
-    (item, last), others = rated[-1], sum(rating for _, rating in rated[:-1])
+    (item, last) = rated[-1]
+    others = sum(rating for _, rating in rated[:-1])
     # "Total" is also a word to rate, so the name alone proves nothing.
     if len(rated) > 2 and re.search(r"\b(?:totals?|sum)\b", item.lower()) and math.isclose(last, others, rel_tol=0.01):
         logger.warning("%s", InputError(path, "this row is the sum of the others, so it is left out", number))

@@ -11,7 +11,7 @@ import numpy as np
 from plainly_core.complexity.labels import Agreement, Rated, agreement, baseline, columns, split
 from plainly_core.english.lexicon import is_content_word, syllables, zipf
 from plainly_core.english.tokens import words as split_into_words
-from plainly_core.files.textio import StrPath
+from plainly_core.errors import StrPath
 from plainly_core.files.vectors import Vectors, read_vectors
 from plainly_core.method.loss_weights import HARDEST
 from plainly_core.storage import BUNDLED_MODELS, Format
@@ -92,7 +92,8 @@ def _fit(train: Rated, valid: Rated, vectors: Vectors) -> WordComplexity:
         embedded = np.array([matrix[rows[word]] if word in rows else np.zeros(size) for word in words])
         return np.hstack([_features(words)[:, :3], embedded]), labels
 
-    training, validation = design(train), design(valid)
+    training = design(train)
+    validation = design(valid)
     best = max((Ridge(alpha).fit(*training) for alpha in (0.01, 0.1, 1, 10, 100)), key=lambda m: m.score(*validation))
     terms = (matrix @ best.coef_[3:]).astype(np.float32).tolist()
     return WordComplexity(np.append(best.coef_[:3], best.intercept_), dict(zip(vectors, terms, strict=True)))

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from plainly_core.corpora.pairs import newsela_level
-from plainly_core.errors import InputError
-from plainly_core.files.textio import StrPath, iter_lines
+from plainly_core.errors import InputError, StrPath
+from plainly_core.files.textio import iter_lines
 
 _ONESTOP_LEVELS = ("ele", "int", "adv")
 

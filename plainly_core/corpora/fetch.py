@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from plainly_core.errors import PlainlyError
-from plainly_core.files.textio import replacing
+from plainly_core.files.writing import replacing
 
 logger = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from itertools import dropwhile, islice
 from pathlib import Path
 
 from plainly_core.english.tokens import untokenize
-from plainly_core.errors import InputError, PlainlyError
+from plainly_core.errors import InputError, PlainlyError, StrPath
 from plainly_core.files.tables import TITLE_ROWS, iter_rows, two_columns
-from plainly_core.files.textio import StrPath, read_aligned
+from plainly_core.files.textio import read_aligned
 
 SPLITS = ("train", "valid", "test")
 NEWSELA_HARDEST = 4
@@ -69,7 +69,8 @@ def read_newsela(path: StrPath) -> dict[str, list[Pair]]:
             pairs.append(_pair(cells[3], cells[4], (newsela_level(source_version), newsela_level(target_version))))
     ordered = [articles[article] for article in sorted(articles)]
     held = min(30, len(ordered) // 10)
-    train, valid = len(ordered) - 2 * held, len(ordered) - held
+    train = len(ordered) - 2 * held
+    valid = len(ordered) - held
     parts = (ordered[:train], ordered[train:valid], ordered[valid:])
     return {split: [pair for pairs in part for pair in pairs] for split, part in zip(SPLITS, parts, strict=True)}
 

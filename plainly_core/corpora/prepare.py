@@ -8,8 +8,8 @@ from pathlib import Path
 from plainly_core.corpora.entities import find_entities
 from plainly_core.corpora.pairs import Pair
 from plainly_core.corpora.subwords import learn_codes, load_segmenter
-from plainly_core.errors import PlainlyError
-from plainly_core.files.textio import StrPath, write_lines
+from plainly_core.errors import PlainlyError, StrPath
+from plainly_core.files.writing import write_lines
 from plainly_core.method import placeholders
 
 logger = logging.getLogger(__name__)

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stderr
 
-from plainly_core.errors import InputError, require
-from plainly_core.files.textio import StrPath, read_lines, write_lines
+from plainly_core.errors import InputError, StrPath, require
+from plainly_core.files.textio import read_lines
+from plainly_core.files.writing import write_lines
 from plainly_core.method.placeholders import PLACEHOLDER
 
 

@@ -19,7 +19,8 @@ Changes = tuple[Change, ...]
 
 def splice(text: str, changes: Iterable[tuple[int, int, str]]) -> str:
     """Make changes that do not overlap."""
-    parts, position = [], 0
+    parts = []
+    position = 0
     for start, end, after in sorted(changes):
         parts += [text[position:start], after]
         position = end
@@ -51,13 +52,15 @@ def find_changes(source: str, text: str) -> Changes:
     for (end, following), (new_end, new_following) in [*kept, ((len(source), 0), (len(text), 0))]:
         if source[start:end] != text[new_start:new_end]:
             changes.append(_trimmed(source, start, end, text[new_start:new_end]))
-        start, new_start = following, new_following
+        start = following
+        new_start = new_following
     return tuple(changes)
 
 
 def inverse(source: str, changes: Sequence[Change]) -> Changes:
     """The changes that undo these, with their offsets in the changed text."""
-    undoing, shift = [], 0
+    undoing = []
+    shift = 0
     for start, end, after in sorted(changes):
         undoing.append(Change(start + shift, start + shift + len(after), source[start:end]))
         shift += len(after) - (end - start)

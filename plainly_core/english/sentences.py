@@ -7,7 +7,7 @@ from collections.abc import Iterator
 _TITLES = "Mr Mrs Ms Messrs Dr Prof Rev Fr St Mt Ft Gen Col Maj Capt Lt Sgt Sen Rep Gov Hon Pres vs v cf e.g i.e"
 # These can also end a sentence, but not when a number follows.
 _BEFORE_NUMBERS = (
-    "no nos fig figs art sec ch vol p pp para approx ca c b d ext tel ref est "
+    "no nos fig figs art arts s ss sec secs cl reg regs sch sched subs pt ch vol p pp para approx ca c b d ext tel ref est "
     "jan feb mar apr jun jul aug sep sept oct nov dec"
 )
 # After an initial or a word such as "U.S.", only a typical first word shows that a new sentence has begun.
@@ -16,7 +16,13 @@ _NEVER_FINAL = frozenset(_TITLES.split())
 _NOT_BEFORE_DIGIT = frozenset(_BEFORE_NUMBERS.split())
 _TYPICAL_FIRST = frozenset(_OPENERS.split())
 _INITIALS = re.compile(r"(?:[A-Za-z]\.)*[A-Za-z]|Ph\.D|Inc|Ltd|Co|Corp|Jr|Sr|al|etc")
-_BREAK = re.compile(r"(?<!\S)(\S*[.!?…])[\"'”’)\]*_]*(\s+)(?=[\"'“‘(\[*_`]*(\w+)(\.?))")
+_FOOTNOTE_MARK = r"\[\^?[\w,–-]{1,12}\]|[⁰¹²³⁴-⁹†‡]|(?<=[a-z]{3}\.)\d{1,2}"
+_BREAK = re.compile(
+    rf"(?<!\S)(\S*[.!?…])[\"'”’)\]*_]*(?:{_FOOTNOTE_MARK})*(\s+)(?=[\"'“‘(\[*_`]*(\w+)(\.?))"
+    # With no space after the stop, there must be an ordinary word before it, or a typical first word after it.
+    rf"|(?<!\S)([a-z]{{3,}}[.!?]|\S*[a-z\d)][.!?](?=(?:{'|'.join(_OPENERS.split())}) ))()(?=([A-Z][a-z]*),? ())"
+)
+_NUMBERING = re.compile(r"(?:(?:Section|Article|Clause|Rule|§) ?)?(?:\d+|[IVX]+)(?:\.\d+)*(?:\(\w+\))*\.")
 _QUOTATION_MARK = re.compile(r"(?P<opening>[“«]|(?<![^\s(\[*_:—–-])[\"'‘](?=[^\s.,;)]|\.\.))|[\"”»]|['’](?!\w)")
 _SINGLE_CLOSING = re.compile(r"\S['’](?!\w)")
 _LONGEST_SINGLE = 2000  # characters
@@ -39,9 +45,12 @@ def sentence_spans(paragraph: str) -> Iterator[tuple[int, int]]:
     """Yield the start and end of each sentence. Only white space lies between and around them."""
     start = len(paragraph) - len(paragraph.lstrip())
     for match in _BREAK.finditer(paragraph):
-        if _ends_sentence(match[1], match[3], match[4]):
-            yield start, match.start(2)
-            start = match.end(2)
+        first = 1 if match[1] else 5
+        end, following = match.span(first + 1)
+        is_numbering = _NUMBERING.fullmatch(paragraph, start, end)
+        if not is_numbering and _ends_sentence(*match.group(first, first + 2, first + 3)):
+            yield start, end
+            start = following
     if paragraph[start:].strip():
         yield start, len(paragraph.rstrip())
 
@@ -53,13 +62,15 @@ def split_sentences(paragraph: str) -> list[str]:
 def quotations(paragraph: str) -> list[tuple[int, int]]:
     """The spans in quotation marks, marks included. One whose other mark is missing runs to the paragraph's edge."""
     spans: list[tuple[int, int]] = []
-    start, kind = 0, None
+    start = 0
+    kind = None
     for mark in _QUOTATION_MARK.finditer(paragraph):
         double = mark[0] in '"“”«»'
         if kind is None and mark["opening"]:
             # An apostrophe may also begin a word, as in "the '90s".
             if double or _SINGLE_CLOSING.search(paragraph, mark.end(), mark.end() + _LONGEST_SINGLE):
-                start, kind = mark.start(), double
+                start = mark.start()
+                kind = double
         elif kind == double and not mark["opening"]:
             spans.append((start, mark.end()))
             kind = None

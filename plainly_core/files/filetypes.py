@@ -1,7 +1,5 @@
 """Telling what a file is from its first bytes, so that a message can say why it cannot be read."""
 
-import codecs
-
 ZIP = b"PK\x03\x04"
 _SAVE = "Save it as plain text"
 _NOT_TEXT = {
@@ -19,15 +17,3 @@ _NOT_TEXT = {
 
 def why_not_text(start: bytes) -> str | None:
     return next((cause for signature, cause in _NOT_TEXT.items() if start.startswith(signature)), None)
-
-
-def wide_encoding(start: bytes) -> str | None:
-    """UTF-16 or UTF-32 by its byte-order mark; or UTF-16 without one, by the zero beside each Latin letter."""
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for encoding, letters, zeros in (("utf-16-le", 0, 1), ("utf-16-be", 1, 0)):
-        if len(start) >= 4 and all(start[letters:8:2]) and not any(start[zeros:8:2]):
-            return encoding
-    return None

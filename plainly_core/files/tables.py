@@ -6,8 +6,8 @@ import re
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from plainly_core.errors import InputError
-from plainly_core.files.textio import StrPath, iter_lines
+from plainly_core.errors import InputError, StrPath
+from plainly_core.files.textio import iter_lines
 
 logger = logging.getLogger(__name__)
 
@@ -17,11 +17,12 @@ _SAMPLE_LINES = 200
 _TEXTS = ("word", "sentence", "text", "item", "phrase", "paraphrase")
 _ASIDES = ("id", "note", "notes", "comment", "comments", "remarks")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?')
+EXCEL_HINT = re.compile(r'"?sep=(.)"?')
 
 
-def _separator(lines: Sequence[str]) -> str:
+def separator_of(lines: Sequence[str]) -> str:
     """Text seldom holds a tab, so a tab on half of the lines settles it. Otherwise, the mark that most lines have."""
+    lines = [line for line in lines if line.strip()]
     if lines and 2 * sum("\t" in line for line in lines) >= len(lines):
         return "\t"
     unquoted = _QUOTED.sub("", "\n".join(lines)).split("\n")
@@ -51,7 +52,8 @@ def _quoted(lines: Iterable[str], path: StrPath, separator: str) -> Iterator[Row
         yield from (line + "\n" for line in lines)
         ended = True
 
-    reader, first = csv.reader(watched(), delimiter=separator, skipinitialspace=True), 1
+    reader = csv.reader(watched(), delimiter=separator, skipinitialspace=True)
+    first = 1
     try:
         for cells in reader:
             # The reader asks for a line beyond the last only while it is inside quotes.
@@ -67,9 +69,11 @@ def split_rows(lines: Iterable[str], path: StrPath, *, corpus: bool = False) -> 
     """Yield the non-empty rows of a table. A `corpus` with tabs is read without a spreadsheet's rules for quotes."""
     lines = iter(lines)
     top = list(islice(lines, _SAMPLE_LINES))
-    hint = _EXCEL_HINT.fullmatch(top[0]) if top else None
-    top[: bool(hint)] = [""] * bool(hint)
-    separator = hint[1] if hint else _separator([line for line in top if line.strip()])
+    if top and (hint := EXCEL_HINT.fullmatch(top[0])):
+        separator = hint[1]
+        top[0] = ""
+    else:
+        separator = separator_of(top)
     lines = chain(top, lines)
     rows = _tabbed(lines) if corpus and separator == "\t" else _quoted(lines, path, separator)
     yield from ((number, cells) for number, cells in rows if any(cells))
@@ -118,12 +122,15 @@ def two_columns(
 ) -> Iterator[tuple[int, str, str]]:
     """The columns that a header calls by one of the names in `first` and in `second`; with no header, the only two."""
     top = list(islice(rows, TITLE_ROWS + 1))
-    columns, width = [0, 1], 2
+    columns = [0, 1]
+    width = 2
     for position, (_, cells) in enumerate(top):
         names = [cell.lower() for cell in cells]
         found = [next((names.index(name) for name in known if name in names), -1) for known in (first, second)]
         if min(found) >= 0:
-            columns, width, top = found, len(cells), top[position + 1 :]
+            columns = found
+            width = len(cells)
+            top = top[position + 1 :]
             break
         if sum(map(bool, cells)) > 1:  # more than a title, so the data has begun
             break

@@ -1,33 +1,26 @@
-"""The one way in and out for text files. The path "-" is standard input or output."""
+"""The one way in for text files. The path "-" is standard input."""
 
-import errno
 import gzip
 import io
 import json
-import logging
 import math
-import os
 import re
-import shutil
 import sys
 import unicodedata
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, TextIO
+from typing import Any
 
-from plainly_core.errors import InputError
+from plainly_core.errors import InputError, StrPath
 from plainly_core.files import limits
-from plainly_core.files.backups import note_input, replace_keeping_input
-from plainly_core.files.filetypes import why_not_text, wide_encoding
+from plainly_core.files.backups import note_input
+from plainly_core.files.encodings import check_decoded, encoding_of
+from plainly_core.files.filetypes import why_not_text
 
-logger = logging.getLogger(__name__)
-
-StrPath = str | os.PathLike[str]
-_ESCAPED = re.compile("[\udc80-\udcff]")
-_NOT_WESTERN = re.compile("[\0-\x08\x0e-\x19]|[À-ÿ]{5}")
+_SAMPLE = 1 << 22  # bytes from which the encoding is told
 
 
 @contextmanager
@@ -36,24 +29,27 @@ def open_bytes(path: StrPath) -> Iterator[Any]:
     with ExitStack() as stack:
         stream: Any = sys.stdin.buffer if str(path) == "-" else stack.enter_context(Path(path).open("rb"))
         note_input(0 if str(path) == "-" else Path(path))
-        if stream.peek(2)[:2] == b"\x1f\x8b":
-            stream = stack.enter_context(gzip.GzipFile(fileobj=stream))
         try:
+            if stream.peek(2)[:2] == b"\x1f\x8b":
+                stream = stack.enter_context(io.BufferedReader(gzip.GzipFile(fileobj=stream), _SAMPLE))
             yield stream
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(path, f"the gzip data is damaged or cut short ({error})") from error
 
 
-def _as_windows_1252(line: str, path: StrPath, number: int) -> str:
-    """`line` holds the bytes that were not UTF-8 as surrogates."""
-    try:
-        decoded = line.encode("utf-8", "surrogateescape").decode("cp1252")
-    except UnicodeError:
-        decoded = "\0"
-    # Other alphabets, read as Windows-1252, are nothing but accented letters.
-    if _NOT_WESTERN.search(decoded):
-        raise InputError(path, "this is neither UTF-8 nor Windows-1252 text. Save the file as UTF-8", number)
-    return decoded
+def sample_of(stream: Any) -> bytes:
+    """The start of a stream, which is left unread. A part does not end in the middle of a character."""
+    if stream.seekable() and not isinstance(getattr(stream, "raw", None), gzip.GzipFile):
+        sample: bytes = stream.read(_SAMPLE)
+        stream.seek(-len(sample), io.SEEK_CUR)
+        if len(sample) < _SAMPLE:
+            return sample
+    else:
+        sample = stream.peek()
+    end = len(sample)
+    while end > 0 and sample[end - 1] > 0x7F:
+        end -= 4
+    return sample[: max(end, 0)]
 
 
 def decode_lines(stream: Any, path: StrPath, *, lenient: bool = False) -> Iterator[str]:
@@ -62,27 +58,24 @@ def decode_lines(stream: Any, path: StrPath, *, lenient: bool = False) -> Iterat
     Only LF, CRLF and CR end a line. `str.splitlines` also splits at U+2028 and form feeds, which would shift
     line-aligned files. If `lenient`, bytes that are not UTF-8 become U+FFFD, and NUL is a character like any other.
     """
-    start = stream.peek(8)[:8]
-    if cause := why_not_text(start):
+    sample = sample_of(stream)
+    if cause := why_not_text(sample):
         raise InputError(path, cause)
-    wide = wide_encoding(start)
-    errors = "strict" if wide else "replace" if lenient else "surrogateescape"
-    text = io.TextIOWrapper(stream, wide or "utf-8-sig", errors, newline="")
-    number, warned = 0, False
+    encoding = encoding_of(sample)
+    if lenient and encoding == "cp1252":
+        encoding = "utf_8"
+    text = io.TextIOWrapper(stream, encoding, "replace" if lenient else "surrogateescape", newline="")
+    number = 0
     try:
         for number, line in enumerate(iter(partial(text.readline, limits.LINE + 2), ""), 1):
-            if "\0" in line and not lenient:
-                raise InputError(path, "this is binary data, not text. Save it as UTF-8 text", number)
             if len(line) > limits.LINE and len(line.rstrip("\r\n")) > limits.LINE:
                 raise InputError(path, f"this line is over the limit of {limits.LINE:,} characters", number)
-            if not line.isascii() and _ESCAPED.search(line):
-                line = _as_windows_1252(line, path, number)
-                if not warned:
-                    logger.warning("%s", InputError(path, "this is not UTF-8, so it is read as Windows-1252", number))
-                warned = True
-            yield line
+            if not lenient:
+                check_decoded(line, encoding, path, number)
+            if kept := line.removeprefix("\ufeff") if number == 1 else line:
+                yield kept
     except UnicodeError as error:
-        raise InputError(path, f"the {wide} text is damaged or cut short. Save it as UTF-8", number + 1) from error
+        raise InputError(path, "this text is damaged or cut short. Save it as UTF-8", number + 1) from error
     finally:
         if not stream.closed:
             text.detach()
@@ -153,65 +146,3 @@ def parse_object(text: str, path: StrPath, line: int | None = None) -> dict[str,
     if not isinstance(value, dict):
         raise InputError(path, "expected a JSON object, {...}", line)
     return value
-
-
-@contextmanager
-def naming(path: StrPath) -> Iterator[None]:
-    """Say which file could not be written. A full disk's error names none."""
-    try:
-        yield
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) and not error.filename:
-            error.filename = "standard output" if str(path) == "-" else str(path)
-        raise
-
-
-def is_stream(path: StrPath) -> bool:
-    """Standard input or output, a device or a pipe: what can be neither read twice nor replaced."""
-    return str(path) == "-" or Path(path).is_char_device() or Path(path).is_fifo()
-
-
-def writable(path: StrPath) -> Path:
-    """The real place of a file to write, with its folder made."""
-    final = Path(path).resolve()
-    if final.is_dir():
-        raise InputError(path, "is a folder; name a file to write")
-    if final.exists() and not final.stat().st_mode & 0o222:
-        raise InputError(path, "is read-only; name another file to write")
-    final.parent.mkdir(parents=True, exist_ok=True)
-    return final
-
-
-@contextmanager
-def replacing(path: StrPath) -> Iterator[Path]:
-    """Give a temporary path that takes the name `path` only if the block succeeds."""
-    final = writable(path)
-    temporary = final.with_name(f".{final.name}.{os.getpid()}.part")
-    try:
-        with naming(path):
-            # It is never more readable than the file that it replaces.
-            temporary.unlink(missing_ok=True)
-            temporary.touch(final.stat().st_mode & 0o666 | 0o600 if final.exists() else 0o666, exist_ok=False)
-            yield temporary
-        if final.exists():
-            shutil.copymode(final, temporary)
-        replace_keeping_input(temporary, final)
-    finally:
-        temporary.unlink(missing_ok=True)
-
-
-@contextmanager
-def open_output(path: StrPath) -> Iterator[TextIO | IO[str]]:
-    """Open UTF-8 output. A file appears whole or not at all."""
-    with naming(path), ExitStack() as stack:
-        if str(path) == "-":
-            yield sys.stdout
-        else:
-            target = Path(path) if is_stream(path) else stack.enter_context(replacing(path))
-            yield stack.enter_context(target.open("w", encoding="utf-8", newline=""))
-
-
-def write_lines(path: StrPath, lines: Iterable[str]) -> None:
-    with open_output(path) as output:
-        for line in lines:
-            output.write(line + "\n")

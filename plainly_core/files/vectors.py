@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from plainly_core.corpora.entities import load_spacy
-from plainly_core.errors import InputError
-from plainly_core.files.textio import StrPath, decode_lines, open_bytes
+from plainly_core.errors import InputError, StrPath
+from plainly_core.files.textio import decode_lines, open_bytes
 
 Vectors = dict[str, np.ndarray]
 

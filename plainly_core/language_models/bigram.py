@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from plainly_core.files.textio import StrPath
+from plainly_core.errors import StrPath
 from plainly_core.storage import Format
 
 _FORMAT = Format("plainly-bigrams", 1)

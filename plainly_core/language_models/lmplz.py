@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from plainly_core.errors import PlainlyError
-from plainly_core.files.textio import replacing
+from plainly_core.files.writing import replacing
 
 logger = logging.getLogger(__name__)
 

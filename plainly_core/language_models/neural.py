@@ -18,7 +18,8 @@ class NeuralModel:
         import torch
         from torch.nn.utils.rnn import pad_sequence
 
-        start, window = self._tokenizer.eos_token_id, self._model.config.max_position_embeddings
+        start = self._tokenizer.eos_token_id
+        window = self._model.config.max_position_embeddings
         results: list[float] = []
         for first in range(0, len(sentences), _BATCH):
             # The closing line break makes a sentence that stops midway pay for it.

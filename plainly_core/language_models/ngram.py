@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from plainly_core.english.tokens import tokens
-from plainly_core.errors import InputError, PlainlyError, require
-from plainly_core.files.textio import StrPath, replacing, write_lines
+from plainly_core.errors import InputError, PlainlyError, StrPath, require
+from plainly_core.files.writing import replacing, write_lines
 from plainly_core.language_models.lmplz import find_tools
 
 # KenLM forgets the context at an unknown word, which can make nonsense outscore real words.
@@ -46,7 +46,8 @@ def train_ngram_model(sentences: Iterable[str], path: StrPath, *, order: int = 5
     lmplz, build_binary = find_tools()
     # Beside the output and not in /tmp, which is often too small for a large corpus's counts.
     with replacing(path) as binary, tempfile.TemporaryDirectory(dir=binary.parent) as scratch:
-        text, arpa = Path(scratch, "text"), Path(scratch, "arpa")
+        text = Path(scratch, "text")
+        arpa = Path(scratch, "arpa")
         write_lines(text, map(_normalise, sentences))
         # The fallback applies only where a small corpus has too few counts to estimate the discounts.
         options = ["--order", str(order), "--memory", "1G", "--discount_fallback", "--temp_prefix", scratch]

@@ -9,9 +9,10 @@ import numpy as np
 
 from plainly_core.english.lexicon import is_content_word
 from plainly_core.english.tokens import group_pieces
-from plainly_core.errors import InputError, PlainlyError
+from plainly_core.errors import InputError, PlainlyError, StrPath
 from plainly_core.files.tables import numeric_rows, split_rows
-from plainly_core.files.textio import StrPath, iter_lines, parse_number, write_lines
+from plainly_core.files.textio import iter_lines, parse_number
+from plainly_core.files.writing import write_lines
 from plainly_core.storage import Format
 
 HARDEST = 4.0

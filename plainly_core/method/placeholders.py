@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from plainly_core.english.tokens import moses_tokenize
-from plainly_core.errors import InputError
-from plainly_core.files.textio import StrPath, iter_raw_lines, parse_object, write_lines
+from plainly_core.errors import InputError, StrPath
+from plainly_core.files.textio import iter_raw_lines, parse_object
+from plainly_core.files.writing import write_lines
 from plainly_core.storage import Format
 
 PLACEHOLDER = re.compile(r"(?:PERSON|LOCATION|ORGANIZATION|MISC|NUMBER)@\d+")
@@ -30,7 +31,8 @@ def hide(text: str, spans: Iterable[Span]) -> tuple[str, dict[str, str]]:
             taken.append((start, end, kind))
     names: dict[str, str] = {}
     counts: Counter[str] = Counter()
-    parts, position = [], 0
+    parts = []
+    position = 0
     for start, end, kind in sorted(taken):
         entity = text[start:end]
         if entity not in names:

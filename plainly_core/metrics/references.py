@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from plainly_core.english.lexicon import is_content_word
 from plainly_core.english.tokens import words
-from plainly_core.errors import InputError
-from plainly_core.files.textio import StrPath, iter_sentences, without_surplus
+from plainly_core.errors import InputError, StrPath
+from plainly_core.files.textio import iter_sentences, without_surplus
 
 _COMPARED = 2000  # lines
 

@@ -42,7 +42,8 @@ class _Order:
     """A source and its references at one n-gram order. Counts are in references: the source's are multiplied up."""
 
     def __init__(self, source: Sequence[str], references: Sequence[Sequence[str]], order: int) -> None:
-        self.order, self.times = order, len(references)
+        self.order = order
+        self.times = len(references)
         self.source = _ngrams(source, order)
         pooled: _Grams = Counter()
         for reference in references:
@@ -53,7 +54,8 @@ class _Order:
 
     def _compare(self, outputs: Sequence[Sequence[str]]) -> tuple[np.ndarray, np.ndarray]:
         """For each output: its additions (correct, made, wanted), and how much of each source n-gram it kept."""
-        added, kept = [], []
+        added = []
+        kept = []
         for output in outputs:
             grams = _ngrams(output, self.order)
             new = grams.keys() - self.source.keys()

@@ -27,7 +27,8 @@ def resample(statistics: np.ndarray, score: Callable[[np.ndarray], np.ndarray], 
 
     The draws depend only on the seed and the number of sentences, so those of two systems are paired.
     """
-    random, size = np.random.RandomState(seed), len(statistics)
+    random = np.random.RandomState(seed)
+    size = len(statistics)
     draws = (np.bincount(random.randint(size, size=size), minlength=size) for _ in range(count))
     return score(np.array([times @ statistics for times in draws]))
 

@@ -59,7 +59,8 @@ class Checkpoint:
         return linear(self.tensors[f"{name}.weight"], self.tensors[f"{name}.bias"].clone())
 
     def norm(self, name: str) -> nn.LayerNorm:
-        weight, bias = self.tensors[f"{name}.weight"], self.tensors[f"{name}.bias"]
+        weight = self.tensors[f"{name}.weight"]
+        bias = self.tensors[f"{name}.bias"]
         layer = nn.LayerNorm(len(weight), self.config.get("layer_norm_eps", 1e-5))
         layer.load_state_dict({"weight": weight, "bias": bias})
         return layer.requires_grad_(False)

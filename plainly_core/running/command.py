@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from plainly_core.errors import PlainlyError, describe
 from plainly_core.files.backups import keeping_inputs
-from plainly_core.files.textio import naming
+from plainly_core.files.writing import naming
 from plainly_core.running.processes import leads
 
 T = TypeVar("T")
@@ -60,7 +60,7 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
         logging.getLogger(package).setLevel(logging.INFO if leads() else logging.WARNING)
         logging.getLogger(package).addHandler(_HANDLER)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
     try:
         with keeping_inputs(), _unwinding_on_sigterm():
             args.run(args)
@@ -102,7 +102,7 @@ def at_least(minimum: float, kind: Callable[[str], Any] = int) -> Callable[[str]
 
 
 def add_device_option(parser: argparse.ArgumentParser, default: str = "cpu") -> None:
-    text = "cpu, cuda, cuda:1 and so on; auto is a GPU if there is one (default: %(default)s)"
+    text = "cpu, cuda, cuda:1, mps and so on; auto is a GPU if there is one (default: %(default)s)"
     parser.add_argument("--device", default=default, help=text)
 
 

@@ -1,7 +1,6 @@
 """Loading pretrained models from the Hugging Face hub or from a folder."""
 
 import logging
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -83,7 +82,8 @@ def load_pretrained(name: str, model_class: str) -> tuple[Any, Any]:
     import transformers
 
     folder = model_folder(name)
-    verbosity, bars = transformers.logging.get_verbosity(), transformers.logging.is_progress_bar_enabled()
+    verbosity = transformers.logging.get_verbosity()
+    bars = transformers.logging.is_progress_bar_enabled()
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
@@ -94,20 +94,3 @@ def load_pretrained(name: str, model_class: str) -> tuple[Any, Any]:
         transformers.logging.set_verbosity(verbosity)
         if bars:
             transformers.logging.enable_progress_bar()
-
-
-def choose_device(name: str = "auto") -> str:
-    """A torch device that exists here. "auto" is the GPU if there is one; under `torchrun`, each process's own."""
-    if name == "cpu":
-        return name
-    import torch
-
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-    if name == "cuda" and "LOCAL_RANK" in os.environ and torch.cuda.is_available():
-        name = f"cuda:{int(os.environ['LOCAL_RANK']) % torch.cuda.device_count()}"
-    try:
-        torch.zeros(1, device=name)
-    except (RuntimeError, AssertionError, ImportError) as error:
-        raise PlainlyError(f"the device {name!r} is not available here; try cpu") from error
-    return name

@@ -8,8 +8,8 @@ from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from plainly_core.errors import PlainlyError
-from plainly_core.files.textio import StrPath, is_stream
+from plainly_core.errors import PlainlyError, StrPath
+from plainly_core.files.writing import is_stream
 from plainly_core.running.command import progress
 from plainly_core.running.journal import open_journal
 from plainly_core.running.processes import Group, process_group
@@ -18,6 +18,7 @@ from plainly_core.storage import BUNDLED_MODELS
 logger = logging.getLogger(__name__)
 
 Item = TypeVar("Item")
+_WORKING = (".resume", ".part", ".lock")
 _LEAST_SHARE = 32  # items for each process between two meetings, which evens out the slow ones
 
 
@@ -25,11 +26,10 @@ def _settings(options: Mapping[str, Any], inputs: Sequence[str], files: Sequence
     """What a result depends on beside its item: the options, and the state of the files."""
     given = {name: value for name, value in options.items() if name not in ("run", "output", "device", *inputs)}
     stamps = []
-    journal = Path(f"{options['output']}.resume").resolve()
     for place in map(Path, filter(None, (*files, BUNDLED_MODELS))):
         with suppress(OSError, ValueError):
             inside = sorted(place.iterdir()) if place.is_dir() else [place]
-            found = ((file.name, file.stat()) for file in inside if file.is_file() and file.resolve() != journal)
+            found = ((file.name, file.stat()) for file in inside if file.is_file() and file.suffix not in _WORKING)
             stamps += [(name, status.st_size, status.st_mtime_ns) for name, status in found]
     return sorted(given.items()), stamps
 

@@ -4,13 +4,14 @@ import hashlib
 import json
 import logging
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
 from typing import IO, Any
 
-from plainly_core.errors import InputError
-from plainly_core.files.textio import StrPath, naming, writable
+from plainly_core.errors import InputError, StrPath
+from plainly_core.files.writing import locked, mode_for, naming, writable
 from plainly_core.storage import Format
 
 logger = logging.getLogger(__name__)
@@ -34,7 +35,8 @@ class Journal:
     """JSON lines: a header with a digest of the settings, then each item's digest and its result."""
 
     def __init__(self, file: IO[bytes], settings: Any) -> None:
-        self._file, self.count = file, 0
+        self._file = file
+        self.count = 0
         header = {**_FORMAT.header(), "settings": _digest(settings)}
         file.seek(0)
         first = file.readline()
@@ -73,16 +75,13 @@ class Journal:
         return (json.loads(self._file.readline())[1] for _ in range(self.count))
 
 
-def _lock(file: IO[bytes], output: StrPath) -> None:
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError as error:
-            raise InputError(output, "another run is writing this file") from error
-        except OSError:
-            pass  # some network file systems have no locks
+def _keep_if_useful(path: Path) -> None:
+    with path.open("rb") as kept:
+        has_results = kept.readline() and kept.readline()
+    if has_results:
+        logger.info("the work so far is in %s; run the command again to resume", path)
+    else:
+        path.unlink()
 
 
 @contextmanager
@@ -90,17 +89,15 @@ def open_journal(output: StrPath, settings: Any) -> Iterator[Journal]:
     """Keep OUTPUT.resume until the block succeeds. It is as private as the output that it will replace."""
     final = writable(output)
     path = final.with_name(final.name + ".resume")
-    mode = final.stat().st_mode & 0o666 | 0o600 if final.exists() else 0o666
-    with naming(output), open(path, "a+b", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        _lock(file, output)
-        journal = Journal(file, settings)
-        try:
-            yield journal
-        except BaseException:
-            with suppress(OSError), path.open("rb") as kept:
-                if kept.readline() and kept.readline():
-                    logger.info("the work so far is in %s; run the command again to resume", path)
-                else:
-                    path.unlink()
-            raise
-    path.unlink()
+    opener = partial(os.open, mode=mode_for(final))
+    with naming(output), locked(path, output):
+        with open(path, "a+b", opener=opener) as file:
+            journal = Journal(file, settings)
+            try:
+                yield journal
+            except BaseException:
+                with suppress(OSError):
+                    file.close()
+                _keep_if_useful(path)
+                raise
+        path.unlink()

@@ -96,7 +96,8 @@ def leads() -> bool:
 @contextmanager
 def _silenced() -> Iterator[None]:
     """Gloo announces its connections on standard output, which is where results go."""
-    saved, nowhere = os.dup(1), os.open(os.devnull, os.O_WRONLY)
+    saved = os.dup(1)
+    nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 1)
     try:
         yield

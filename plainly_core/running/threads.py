@@ -11,7 +11,7 @@ def in_threads(workers: int, tasks: Sequence[Callable[[], T]]) -> list[T]:
     """The tasks' results, in order. `workers` is the number of threads that torch was set to use."""
     import torch
 
-    if workers == 1:
+    if workers == 1 or not tasks:
         return [task() for task in tasks]
     pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,))
     try:

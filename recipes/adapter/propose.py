@@ -27,13 +27,13 @@ def main(model: str, sentences: str, level_name: str = "medium", engine: str = "
 
         proposer = TreeProposer()
     else:
-        proposer = NeuralProposer(model, least=level.least, requests=level.requests)
+        proposer = NeuralProposer(model)
     wording = WordingProposer()
     for sentence in filter(proposer.fits, iter_lines(sentences)):
         protected = protected_spans(sentence, quotations(sentence), Terms([]))
         edits = [
             {"changes": proposal.changes, "by": proposal.proposer, "confidence": proposal.confidence}
-            for proposal in distinct(sentence, [*proposer(sentence), *wording(sentence)])
+            for proposal in distinct(sentence, [*proposer(sentence, level), *wording(sentence, level)])
             if not touched(proposal.changes, protected) and not objections(sentence, [proposal], level)
         ]
         print(json.dumps({"digest": digest(sentence), "edits": edits}), flush=True)

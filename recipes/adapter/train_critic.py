@@ -21,7 +21,8 @@ from plainly_core.running.processes import Group, process_group
 from rerank.guards.critic import BACKBONE, EditCritic, read_tensors
 from rerank.guards.readings import Reading, read, share_out
 
-RANK, BATCH = 32, 24
+RANK = 32
+BATCH = 24
 UNKNOWN = -1.0
 # Whether the edit is wrong, omits something, and is simpler. "k" is a label that says only that it is not wrong.
 TARGETS = {
@@ -88,11 +89,13 @@ def train(critic: EditCritic, steps: Sequence[list[Example]], rate: float, group
 def calibrate(critic: EditCritic, examples: Sequence[Example], group: Group) -> str:
     """Fit a slope and an intercept for each output, and give their scores."""
     rows = group.map(lambda part: [critic([example.reading]).tolist() for example in part], examples)
-    logits, targets = torch.tensor([row for part in rows for row in part]), targets_of(examples)
+    logits = torch.tensor([row for part in rows for row in part])
+    targets = targets_of(examples)
     scores = []
     for column, name in enumerate(("wrong", "omits", "simpler")):
         known = targets[:, column] != UNKNOWN
-        found, expected = logits[known, column], targets[known, column]
+        found = logits[known, column]
+        expected = targets[known, column]
         if len(expected.unique()) == 2:
             line = LogisticRegression().fit(found[:, None], expected)
             critic.tensors["calibration"][:, column] = torch.tensor([line.coef_.item(), line.intercept_.item()])
@@ -113,6 +116,7 @@ def main() -> None:
     args = parser.parse_args()
     order = random.Random(args.output.name)
     torch.manual_seed(1)
+    torch.set_float32_matmul_precision("medium")
     critic = EditCritic(args.backbone)
     critic.adapt(read_tensors(args.start_from)[0] if args.start_from else critic.new_tensors(RANK), train=True)
     rows = list(read_rows(args.prose, *args.train))

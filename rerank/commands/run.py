@@ -11,7 +11,8 @@ from pathlib import Path
 from plainly_core.english.tokens import words
 from plainly_core.errors import InputError, PlainlyError
 from plainly_core.files.spool import Spool, trimmed
-from plainly_core.files.textio import iter_lines, open_output
+from plainly_core.files.textio import iter_lines
+from plainly_core.files.writing import open_output
 from plainly_core.records import Record, dump_record
 from plainly_core.running.command import Subparsers, add_command
 from plainly_core.running.jobs import Job
@@ -61,7 +62,8 @@ def _run(args: argparse.Namespace) -> None:
     """Write one chosen sentence for each source."""
     if args.explain_to and args.output != "-" and Path(args.explain_to).resolve() == Path(args.output).resolve():
         raise PlainlyError("-o and --explain-to name the same file")
-    reranker, explain = build_reranker(args, args.weights), bool(args.explain or args.explain_to)
+    reranker = build_reranker(args, args.weights)
+    explain = bool(args.explain or args.explain_to)
 
     def choose(number: int, record: Record, length: int | None) -> tuple[str, str]:
         ranking = reranker.rerank(record.source, record.candidates, length=length, score_pruned=explain)

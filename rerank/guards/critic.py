@@ -27,7 +27,8 @@ from rerank.guards.readings import NEW, OLD, Reading, read, share_out
 FORMAT = Format("plainly-critic", 2)
 BACKBONE = "cross-encoder/nli-deberta-v3-base"
 # The lower layers are frozen, and read the source and the edited sentence as ordinary text. The rest compare them.
-_LOWER, _UPPER = 4, 6
+_LOWER = 4
+_UPPER = 6
 _HIDDEN = 256
 _PADDING = -1
 

@@ -24,7 +24,8 @@ def _skip_unused_distances(encoder: Any) -> None:
     attentions = [layer.attention.self for layer in encoder.layer]
     if not (hasattr(encoder, "get_rel_embedding") and all(hasattr(each, "pos_ebd_size") for each in attentions)):
         return
-    whole, middle = encoder.get_rel_embedding, attentions[0].pos_ebd_size
+    whole = encoder.get_rel_embedding
+    middle = attentions[0].pos_ebd_size
 
     def narrow(_: Any, inputs: tuple[Any, ...]) -> None:
         span = min(inputs[0].shape[1], middle)
@@ -48,7 +49,8 @@ class Entailment:
         labels = {label.lower(): int(index) for index, label in model.config.id2label.items()}
         if "entailment" not in labels:
             raise PlainlyError(f'{name} is not an entailment model: it has no "entailment" label')
-        self._model, self._label = model.to(device), labels["entailment"]
+        self._model = model.to(device)
+        self._label = labels["entailment"]
         self._batch = 16 if device == "cpu" else 256
 
     def probabilities(self, pairs: Sequence[tuple[str, str]]) -> list[float]:

@@ -12,7 +12,8 @@ from rerank.guards.critic import Verdict
 from rerank.guards.entailment import DEFAULT_MODEL, load_cross_encoder
 
 _MIDDLE_LAYER = 9
-_SLOPE, _INTERCEPT = 0.6, 0.2
+_SLOPE = 0.6
+_INTERCEPT = 0.2
 
 
 def _changed(source: Sequence[int], text: Sequence[int]) -> list[bool]:
@@ -35,7 +36,8 @@ class PairCritic(nn.Module):
 
     @torch.inference_mode()
     def _verdict(self, source: str, text: str) -> Verdict:
-        tokenizer, head = self._tokenizer, self.tensors["head"]
+        tokenizer = self._tokenizer
+        head = self.tensors["head"]
         old, new = tokenizer([source, text], add_special_tokens=False, split_special_tokens=True).input_ids
         row = [tokenizer.cls_token_id, *old, tokenizer.sep_token_id, *new, tokenizer.sep_token_id]
         changed = head.new_tensor(_changed(old, new)).unsqueeze(1)

@@ -65,7 +65,8 @@ def read(tokenizer: Any, source: str, edits: Sequence[Changes]) -> Reading:
     changes = [change for change, _ in owned]
     text = splice(source, changes)
     old, new = (tokenizer.encode(version, add_special_tokens=False) for version in (source, text))
-    old_ids, new_ids = old.ids, [*new.ids, tokenizer.token_to_id("[SEP]")]
+    old_ids = old.ids
+    new_ids = [*new.ids, tokenizer.token_to_id("[SEP]")]
     tokens = [Token(tokenizer.token_to_id("[CLS]"), KEPT, -1, -1)]
     spans = []
     written, shift = 0, 0  # tokens of the edited sentence so far, and how far ahead of them the source is

@@ -121,7 +121,8 @@ def _modals(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
     old, new = logic.modals(source), logic.modals(candidate)
     if logic.confuses_ban_and_choice(source, candidate):
         yield 'confuses "need not" and "must not"'
-    lost, gained = list(old - new), [kind for kind in new if kind not in old]
+    lost = list(old - new)
+    gained = [kind for kind in new if kind not in old]
     if lost and gained:
         yield f'turns "{lost[0]}" into "{gained[0]}"'
     elif lost and not may_drop:
@@ -139,7 +140,8 @@ def _split_off(candidate: str, clause: str) -> bool:
 
 
 def _lists(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
-    old, joined = lists.list_items(source, partial(_split_off, candidate)), lists.conjunctions(source)
+    old = lists.list_items(source, partial(_split_off, candidate))
+    joined = lists.conjunctions(source)
     if any(joined.get(pair, word) != word for pair, word in lists.conjunctions(candidate).items()):
         yield 'swaps "and" and "or"'
     # With as many items as before, a missing one has been put in other words.

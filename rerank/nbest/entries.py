@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from plainly_core.errors import InputError
+from plainly_core.errors import InputError, StrPath
 from plainly_core.files import limits
 from plainly_core.files.spool import Spool
-from plainly_core.files.textio import StrPath
 from plainly_core.records import Candidate
 
 

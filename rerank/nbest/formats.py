@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 from typing import Any
 
-from plainly_core.errors import InputError
+from plainly_core.errors import InputError, StrPath
 from plainly_core.files.spool import Spool
-from plainly_core.files.textio import StrPath, parse_object
+from plainly_core.files.textio import parse_object
 from plainly_core.records import Candidate, is_number, is_text, parse_record
 from rerank.nbest.entries import Entries, Entry, in_order, spool_entries
 
@@ -45,8 +45,10 @@ def _fairseq_pieces(lines: Iterable[str], path: StrPath) -> Iterator[Entry]:
     for number, line in enumerate(lines, 1):
         if not (row := _FAIRSEQ_ROW.match(line)):
             continue
-        previous, current = current, row.groups()
-        kind, rest = row[1], line[row.end() :]
+        previous = current
+        current = row.groups()
+        kind = row[1]
+        rest = line[row.end() :]
         if entry is None or kind == "S" or entry.id != int(row[2]):
             yield from filter(None, [entry])
             entry = Entry(number, rest if kind == "S" else None, id=int(row[2]))
@@ -69,9 +71,11 @@ def parse_fairseq(lines: Iterable[str], path: StrPath) -> Entries:
 
 def _sockeye_candidates(row: dict[str, Any], path: StrPath, number: int) -> list[Candidate]:
     if "translations" in row:
-        texts, scores = row["translations"], row.get("scores")
+        texts = row["translations"]
+        scores = row.get("scores")
     else:
-        texts, scores = [row.get("translation")], [row.get("score")]
+        texts = [row.get("translation")]
+        scores = [row.get("score")]
     if not isinstance(texts, list) or not all(map(is_text, texts)):
         raise InputError(path, 'expected Sockeye\'s JSON, with "translation" or "translations"', number)
     if scores is None:

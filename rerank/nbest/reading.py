@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import chain, islice, repeat
 
 from plainly_core.english.tokens import moses_detokenize, remove_subword_marks
-from plainly_core.errors import InputError, PlainlyError
+from plainly_core.errors import InputError, PlainlyError, StrPath
 from plainly_core.files import limits
 from plainly_core.files.spool import Spool, trimmed
-from plainly_core.files.textio import StrPath, iter_lines, iter_sentences
+from plainly_core.files.textio import iter_lines, iter_sentences
 from plainly_core.method import placeholders
 from plainly_core.records import Record
 from rerank.nbest.entries import Entries, Entry
@@ -33,9 +33,11 @@ def _parse(path: StrPath, input_format: str, sources: Spool[str] | None, size: i
         return PARSERS[input_format](chain(top, rest), path)
     if not sources:
         raise InputError(path, "this looks like plain lines of candidates, which need their sources: give --source")
-    lines, source_count = Spool(chain(top, rest)), len(sources)
+    lines = Spool(chain(top, rest))
+    source_count = len(sources)
     if len(lines) != source_count * (size or len(lines) // source_count):
-        lines, source_count = trimmed(lines, source_count * (size or 0)), len(trimmed(sources, 1))
+        lines = trimmed(lines, source_count * (size or 0))
+        source_count = len(trimmed(sources, 1))
     if size is None:
         size, extra = divmod(len(lines), source_count)
         if extra:
@@ -73,7 +75,8 @@ class NBest:
     ) -> None:
         self._sources = None if source is None else Spool(iter_sentences(source))
         self._entries = _parse(path, input_format, self._sources, nbest_size)
-        self._length, self._detokenize = sum(1 for _ in self._entries()), detokenize
+        self._length = sum(1 for _ in self._entries())
+        self._detokenize = detokenize
         if not self._length:
             raise InputError(path, "holds no candidates. Did decoding fail, or is --input-format wrong?")
         self._sources = self._sources and trimmed(self._sources, self._length)

@@ -73,7 +73,8 @@ def _start_from_vectors(path: str, source: Any, target: Any) -> None:
 
 
 def install(args: Namespace) -> None:
-    for_vocabulary, get_loss = read_weights(args) if args.complexity_weights else None, loss.get_loss
+    for_vocabulary = read_weights(args) if args.complexity_weights else None
+    get_loss = loss.get_loss
 
     def replace_parts(source_vocabularies: Any, target_vocabulary: Any) -> None:
         if for_vocabulary:

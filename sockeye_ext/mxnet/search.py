@@ -36,13 +36,15 @@ def install(args: Namespace) -> None:
 
         def _beam_search(self, source: Any, *given: Any, **named: Any) -> Any:
             bans = self._foreign.costs(source[:, :, 0].asnumpy(), self.beam_size)
-            self._first, self._bans = True, None if bans is None else mx.nd.array(bans, ctx=self.context)
+            self._first = True
+            self._bans = None if bans is None else mx.nd.array(bans, ctx=self.context)
             return super()._beam_search(source, *given, **named)
 
         def _our_top(self, costs: Any, offset: Any) -> tuple[Any, Any, Any]:
             if self._bans is not None and self._bans.shape == costs.shape:  # --restrict-lexicon renumbers the words
                 costs = costs + self._bans
-            first, self._first = self._first, False
+            first = self._first
+            self._first = False
             # The first step has one parent, so the penalty cannot change the order.
             if first or not args.sibling_penalty:
                 return self._stock_top(costs, offset)

@@ -14,13 +14,17 @@ from sockeye_ext.weights import LossWeights, after_vocabularies, read_weights
 class WeightedLoss(loss.CrossEntropyLoss):
     def __init__(self, weights: LossWeights, *, label_smoothing: float, label_smoothing_impl: str) -> None:
         super().__init__(label_smoothing=label_smoothing, label_smoothing_impl=label_smoothing_impl)
-        self.scale, self.shift = torch.from_numpy(weights.scale), torch.from_numpy(weights.shift)
-        self.smoothing, self.like_fairseq = label_smoothing, label_smoothing_impl == "fairseq"
+        self.scale = torch.from_numpy(weights.scale)
+        self.shift = torch.from_numpy(weights.shift)
+        self.smoothing = label_smoothing
+        self.like_fairseq = label_smoothing_impl == "fairseq"
 
     def objective(self, logits: Tensor, labels: Tensor) -> Tensor:
         """The mean over the tokens that are not padding. `logits` is (batch, length, vocabulary)."""
-        self.scale, self.shift = self.scale.to(logits.device), self.shift.to(logits.device)
-        log_probs, labels = (logits.float() + self.shift).log_softmax(dim=-1), labels.long()
+        self.scale = self.scale.to(logits.device)
+        self.shift = self.shift.to(logits.device)
+        log_probs = (logits.float() + self.shift).log_softmax(dim=-1)
+        labels = labels.long()
         # fairseq spreads the smoothing over the other words; Sockeye's two other ways, over all of them.
         share = self.smoothing / (logits.shape[-1] - self.like_fairseq)
         own = 1 - self.smoothing - share * self.like_fairseq
@@ -42,7 +46,8 @@ def install(args: Namespace) -> None:
         raise PlainlyError("--pretrained-embeddings is for Sockeye 1.18's LSTM; Sockeye 3 has no such model")
     if not args.complexity_weights:
         return
-    for_vocabulary, create_losses = read_weights(args), train.create_losses
+    for_vocabulary = read_weights(args)
+    create_losses = train.create_losses
 
     def replace_loss(_: Any, target_vocabularies: Any) -> None:
         smoothing = {"label_smoothing": args.label_smoothing, "label_smoothing_impl": args.label_smoothing_impl}

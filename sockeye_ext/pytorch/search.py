@@ -27,7 +27,9 @@ class _Top(torch.nn.Module):
 
     def __init__(self, translator: Any, stock: torch.nn.Module, args: Namespace) -> None:
         super().__init__()
-        self.stock, self.args, self.beam = stock, args, translator.beam_size
+        self.stock = stock
+        self.args = args
+        self.beam = translator.beam_size
         self.foreign = ForeignPlaceholders(translator.source_vocabs[0], translator.vocab_targets[0])
         self.first = True
         self.bans: Tensor | None = None
@@ -35,12 +37,14 @@ class _Top(torch.nn.Module):
     def begin(self, _: Any, inputs: tuple[Any, ...]) -> None:
         source = inputs[0]  # (batch, length, factors)
         bans = self.foreign.costs(source[:, :, 0].cpu().numpy(), self.beam)
-        self.first, self.bans = True, None if bans is None else torch.from_numpy(bans).to(source.device)
+        self.first = True
+        self.bans = None if bans is None else torch.from_numpy(bans).to(source.device)
 
     def forward(self, costs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         if self.bans is not None and self.bans.shape == costs.shape:  # --restrict-lexicon renumbers the words
             costs = costs + self.bans.to(costs.dtype)
-        first, self.first = self.first, False
+        first = self.first
+        self.first = False
         # The first step has one parent, so the penalty cannot change the order.
         if first or not self.args.sibling_penalty:
             return self.stock(costs)

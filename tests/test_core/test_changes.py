@@ -19,7 +19,11 @@ def test_changes_turn_the_source_into_the_text_and_back(source, text):
 @pytest.mark.parametrize(
     ("source", "text", "expected"),
     [
-        ("Pay prior to the commencement.", "Pay before the start.", [("prior to", "before"), ("commencement", "start")]),
+        (
+            "Pay prior to the commencement.",
+            "Pay before the start.",
+            [("prior to", "before"), ("commencement", "start")],
+        ),
         ("For the use of it, ask the use of it.", "For using it, ask the use of it.", [("the use of", "using")]),
     ],
 )

@@ -29,7 +29,9 @@ def test_a_folder_with_no_tokenizer_is_refused(tmp_path):
 
 def test_a_download_that_was_cut_short_is_finished(tmp_path):
     snapshot = without_tokenizer(tmp_path.joinpath(*model_folder(DEFAULT_MODEL).parts[-3:]))
-    assert shell(sys.executable, "-c", PROGRAM, env={**os.environ, "HF_HUB_CACHE": str(tmp_path)}).stdout.strip() == str(snapshot)
+    assert shell(
+        sys.executable, "-c", PROGRAM, env={**os.environ, "HF_HUB_CACHE": str(tmp_path)}
+    ).stdout.strip() == str(snapshot)
     assert (snapshot / "tokenizer.json").stat().st_size > 1000
 
 

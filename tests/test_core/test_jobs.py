@@ -3,7 +3,7 @@
 import pytest
 
 from plainly_core.errors import PlainlyError
-from plainly_core.files.textio import write_lines
+from plainly_core.files.writing import write_lines
 from plainly_core.running.jobs import Job
 
 

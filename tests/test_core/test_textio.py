@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from plainly_core.errors import InputError, PlainlyError, require
-from plainly_core.files.textio import read_aligned, read_lines, write_lines
+from plainly_core.files.textio import read_aligned, read_lines
+from plainly_core.files.writing import write_lines
 from plainly_core.storage import Format
 
 TEXT = "caf\u00e9 one\n\ntwo\n"

@@ -128,11 +128,20 @@ def test_a_term_gets_one_wording_and_a_verb_need_not():
         ("We provide meals.", "provide", "give"),
         ("We provide a service.", "provide", "offer"),
     ]
-    expected = ["Your pay rises.", "Pay is taxed.", "We withhold remuneration.", "We give meals.", "We offer a service."]
+    expected = [
+        "Your pay rises.",
+        "Pay is taxed.",
+        "We withhold remuneration.",
+        "We give meals.",
+        "We offer a service.",
+    ]
     assert settle(rows) == expected
     assert settle(rows, lines=True)[1] == "Wages is taxed."
 
 
 def test_a_defined_term_stays_in_later_sentences():
-    rows = [('Here "dwelling" means a flat that we own.', "Here", "Here,"), ("Dwellings are let.", "Dwellings", "Homes")]
+    rows = [
+        ('Here "dwelling" means a flat that we own.', "Here", "Here,"),
+        ("Dwellings are let.", "Dwellings", "Homes"),
+    ]
     assert settle(rows)[1] == "Dwellings are let."

@@ -142,7 +142,9 @@ def test_users_text_stays_text_in_html(plainly_cli):
     assert " ".join(originals) == text
 
 
-@pytest.mark.parametrize("options", [{"level": "hard"}, {"engine": "magic"}, {"nbest": 0}, {"glossary": {"a": ""}}, {"keep": [1]}])
+@pytest.mark.parametrize(
+    "options", [{"level": "hard"}, {"engine": "magic"}, {"nbest": 0}, {"glossary": {"a": ""}}, {"keep": [1]}]
+)
 def test_bad_arguments(options):
     with pytest.raises(PlainlyError):
         Simplifier(**options)
@@ -156,4 +158,8 @@ def test_text_must_be_a_string():
 def test_the_default_is_the_same_without_spacy_and_needs_no_transformers(plainly_cli):
     hide = "import sys; sys.modules['spacy'] = sys.modules['transformers'] = None"
     program = f"{hide}; from plainly.commands import main; main(sys.argv[1:])"
-    assert shell(sys.executable, "-c", program, "simplify", HARD).stdout == plainly_cli("simplify", HARD).out != HARD + "\n"
+    assert (
+        shell(sys.executable, "-c", program, "simplify", HARD).stdout
+        == plainly_cli("simplify", HARD).out
+        != HARD + "\n"
+    )

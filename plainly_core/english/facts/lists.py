@@ -24,7 +24,8 @@ def list_items(text: str, split_off: Callable[[str], bool] = lambda _: False) ->
     items: list[list[str]] = []
     for sentence in split_sentences(text):
         parts = _SEPARATOR.split(_ASIDE.sub("", sentence).lower())
-        chunks, separators = parts[::2], parts[1::2]
+        chunks = parts[::2]
+        separators = parts[1::2]
         listed: dict[int, list[str]] = {}
         for position, separator in enumerate(separators):
             if separator in (", ", "; ") or (separator.endswith(" and ") and split_off(chunks[position + 1])):

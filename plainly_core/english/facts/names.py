@@ -41,7 +41,8 @@ def names(text: str) -> list[Name]:
     """Each run of capitalised words."""
     found: list[Name] = []
     for sentence in split_sentences(text):
-        parts, run = [*pieces(sentence), ""], []
+        parts = [*pieces(sentence), ""]
+        run = []
         for position, part in enumerate(parts):
             is_name = part != part.lower() and part != "I"
             if is_name and (position == 0 or parts[position - 1] in '":') and is_common_word(part):
