@@ -5,10 +5,10 @@ PYTHON ?= python3
 
 ifneq ($(CONDA),)
 ENV := .envs/main
-EXTRAS := dev,doc2vec,kenlm,prepare,tree
+EXTRAS := dev,doc2vec,kenlm,prepare,transformers,tree
 else
 ENV := .envs/venv
-EXTRAS := dev,doc2vec,prepare,tree
+EXTRAS := dev,doc2vec,prepare,transformers,tree
 LEFT_OUT := No micromamba, mamba or conda is on PATH, so this uses a plain venv. Left out: fairseq (pip cannot install \
 it), the spaCy model and shellcheck (not on PyPI), KenLM (needs a compiler), and the recipes, which need them all.
 endif

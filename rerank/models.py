@@ -16,7 +16,7 @@ from plainly_core.language_models.neural import NeuralModel
 from plainly_core.language_models.ngram import NgramModel, train_ngram_model
 from plainly_core.storage import Format
 from rerank.encoders import Encoder, SentenceEncoder
-from rerank.guards.entailment import Entailment
+from rerank.guards.entailment import LARGE_MODEL, Entailment
 from rerank.paragraph_vectors import ParagraphVectors, train_doc2vec
 
 if TYPE_CHECKING:
@@ -67,6 +67,11 @@ class Models:
     @cached_property
     def entailment(self) -> Entailment:
         return Entailment(device=self._device)
+
+    @cached_property
+    def large_entailment(self) -> Entailment:
+        """The critic's backbone, so that there is no more to download."""
+        return Entailment(LARGE_MODEL, device=self._device, int8=self._device == "cpu")
 
     @cached_property
     def critic(self) -> "Critic":

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from plainly_core.english.tokens import plain_typography, tokens
 from plainly_core.metrics.sari import Sari
+from rerank.gain import gain
 from rerank.models import Models
 
 
@@ -57,6 +58,7 @@ def built_in_scorers(models: Models) -> dict[str, Scorer]:
         "fluency": _BuiltIn(fluency, higher_is_better=False),
         "adequacy": _BuiltIn(adequacy, higher_is_better=True),
         "simplicity": _BuiltIn(simplicity, higher_is_better=False),
+        "gain": _BuiltIn(lambda source, candidates: [gain(source, text) for text in candidates], higher_is_better=True),
         "change": _BuiltIn(_change, higher_is_better=True),
         "consensus": _BuiltIn(_consensus, higher_is_better=True),
     }

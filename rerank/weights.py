@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,7 @@ def write_weights(path: StrPath, weights: Mapping[str, float], **notes: Any) -> 
 def resolve_weights(spec: StrPath | Mapping[str, float]) -> dict[str, float]:
     """Turn a preset's name, a file, `name=value,...` or a mapping into weights."""
     weights: Any = spec
-    if not isinstance(spec, Mapping):
+    if isinstance(spec, str | PathLike):
         if str(spec).lower() in PRESETS:
             return dict(PRESETS[str(spec).lower()])
         if Path(spec).exists():

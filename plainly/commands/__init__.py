@@ -3,13 +3,25 @@
 import argparse
 from collections.abc import Sequence
 
-from plainly.commands import complexity, compress, data, evaluate, ratings, simplify, train, weights
+from plainly.commands import (
+    check,
+    complexity,
+    compress,
+    data,
+    evaluate,
+    ratings,
+    serve,
+    simplify,
+    train,
+    verify,
+    weights,
+)
 from plainly_core.running.command import run
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="plainly", description="Make English text easier to read.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (simplify, compress, evaluate, ratings, complexity, weights, train, data):
+    for module in (simplify, check, serve, verify, compress, evaluate, ratings, complexity, weights, train, data):
         module.register(commands)
     return run(parser, argv)

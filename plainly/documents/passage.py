@@ -72,7 +72,7 @@ class Passage:
         return self.pieces[index].offset(position - self.starts[index])
 
     def _host(self, position: int, after: str) -> int:
-        """For an insertion between two formats: the side that has the white space, so that no link or emphasis grows."""
+        """For an insertion between two formats: the side with the white space, so that no link or emphasis grows."""
         near = self.between(max(position - 1, 0), min(position + 1, len(self.text)))
         sides = [index for index in near if self.pieces[index].text]
         if not after[0].isalnum():

@@ -51,7 +51,7 @@ def _wrapped(block: Block, passage: Passage, parts: Sequence[str]) -> str:
 
 
 def _ways_to_write(block: Block, passage: Passage, changes: Changes) -> Iterator[Change]:
-    """From the neatest to the surest. The last gives up the emphasis, which an edit across it has left with no words."""
+    """From the neatest to the surest. The last gives up the emphasis, which an edit across it may have emptied."""
     span = passage.pieces[0].start - block.start, passage.pieces[-1].end - block.start
     yield Change(*span, _wrapped(block, passage, _piece_by_piece(block, passage, changes, escaped=False)))
     parts = _piece_by_piece(block, passage, changes, escaped=True)

@@ -10,11 +10,20 @@ from unicodedata import normalize
 
 import numpy as np
 
+from plainly.evaluation.metrics import FKGL, Columns
 from plainly_core.errors import InputError, StrPath
 from plainly_core.metrics import statistics
+from plainly_core.metrics.references import misplaced_line
 from plainly_core.metrics.sari import Sari
 from plainly_core.metrics.significance import bootstrap_p, paired_t_test, resample
-from plainly_core.records import iter_records
+from plainly_core.records import Record, iter_records
+
+
+def _swapped(records: Sequence[Record], sources: Sequence[str]) -> tuple[int, int] | None:
+    """The number of a record that holds another of the sources exactly, and that source's."""
+    numbers = {source: number for number, source in enumerate(sources, 1)}
+    pairs = enumerate(zip(records, sources, strict=True), 1)
+    return next(((n, numbers[r.source]) for n, (r, own) in pairs if r.source != own and r.source in numbers), None)
 
 
 def read_candidates(path: StrPath, sources: Sequence[str]) -> list[list[str]]:
@@ -22,17 +31,19 @@ def read_candidates(path: StrPath, sources: Sequence[str]) -> list[list[str]]:
     records = list(iter_records(path))
     if len(records) != len(sources):
         raise InputError(path, f"has candidates for {len(records)} sources, but there are {len(sources)}")
+    if stray := misplaced_line(sources, [record.source for record in records]) or _swapped(records, sources):
+        raise InputError(path, f"this record is for source {stray[1]}. Put them in the order of the sources", stray[0])
     return [
         [normalize("NFC", candidate.text) for candidate in record.candidates if not candidate.pruned] or [source]
         for record, source in zip(records, sources, strict=True)
     ]
 
 
-def describe_outputs(sources: Sequence[str], outputs: Sequence[str]) -> dict[str, float]:
+def describe_outputs(sources: Sequence[str], outputs: Sequence[str], fkgl: str = "words") -> dict[str, float]:
     """Table 5 of Kriz et al."""
     return {
         "length": statistics.mean_length(outputs),
-        "fkgl": statistics.grade_level(outputs),
+        "fkgl": FKGL[fkgl](outputs),
         "ter": statistics.edit_rate(sources, outputs),
         "insertions": statistics.mean_insertions(sources, outputs),
         "unchanged": statistics.unchanged_share(sources, outputs),
@@ -97,3 +108,12 @@ class Yardstick:
             "oracle": self.sari.oracle(self._statistics(candidates)),
             **({} if distance is None else {"edit": distance}),
         }
+
+
+def sentence_rows(yardstick: Yardstick, outputs: Sequence[str], fkgl: str, more: Columns) -> list[dict[str, Any]]:
+    scores = yardstick.sari.value(yardstick.statistics([outputs])[0]).tolist()
+    return [
+        {"line": row + 1, "source": source, "output": output, "sari": scores[row], "fkgl": FKGL[fkgl]([output])}
+        | {name: values[row] for name, values in more.items()}
+        for row, (source, output) in enumerate(zip(yardstick.sources, outputs, strict=True))
+    ]

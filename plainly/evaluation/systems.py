@@ -6,7 +6,7 @@ from pathlib import Path
 
 from plainly_core.errors import InputError, PlainlyError
 from plainly_core.files.textio import read_aligned
-from plainly_core.metrics.references import as_typed, misplaced_line
+from plainly_core.metrics.references import as_typed, check_not_a_table, misplaced_line
 
 logger = logging.getLogger(__name__)
 
@@ -14,6 +14,8 @@ logger = logging.getLogger(__name__)
 def read_systems(source: str, paths: Sequence[str]) -> tuple[list[str], list[list[str]]]:
     """The sources, and each system's outputs."""
     sources, *systems = map(as_typed, read_aligned([source, *paths]))
+    for path, lines in zip([source, *paths], [sources, *systems], strict=True):
+        check_not_a_table(path, lines)
     if not sources:
         raise InputError(source, "is empty")
     for path, outputs in zip(paths, systems, strict=True):

@@ -7,8 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from plainly.neural import controls
-from plainly.proposers import ADAPTER_FILE
+from plainly.neural import ADAPTER_FILE, controls
 from plainly_core.errors import InputError, PlainlyError, StrPath
 from plainly_core.networks import low_rank
 from plainly_core.running.hub import load_pretrained

@@ -6,11 +6,11 @@ from typing import Protocol
 
 from plainly.editing.levels import Level
 from plainly.editing.proposal import Proposal
+from plainly.neural import ADAPTER_FILE
 from plainly_core.errors import StrPath
 from treelabel import CRF_FILE
 
 ENGINES = ("neural", "tree", "llm")
-ADAPTER_FILE = "adapter.safetensors"
 BUNDLED = Path(__file__).parent.with_name("models")
 
 

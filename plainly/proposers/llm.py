@@ -46,7 +46,7 @@ _PREAMBLE = re.compile(r"^[^:\n]{0,80}\b(?:rewrit|simpl|plain|version|here)[^:\n
 
 
 def rewrite_in(answer: str, sentence: str) -> str:
-    """Without reasoning, a preamble, quotation marks or remarks: the paragraph that has most of the sentence's words."""
+    """Without reasoning, a preamble, quotation marks or remarks: the paragraph with most of the sentence's words."""
     paragraphs = re.split(r"\n\s*\n|```\w*", _REASONING.sub("", answer))
     if not _PREAMBLE.match(sentence):
         paragraphs = [_PREAMBLE.sub("", paragraph.strip()) for paragraph in paragraphs]

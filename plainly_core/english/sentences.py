@@ -7,7 +7,8 @@ from collections.abc import Iterator
 _TITLES = "Mr Mrs Ms Messrs Dr Prof Rev Fr St Mt Ft Gen Col Maj Capt Lt Sgt Sen Rep Gov Hon Pres vs v cf e.g i.e"
 # These can also end a sentence, but not when a number follows.
 _BEFORE_NUMBERS = (
-    "no nos fig figs art arts s ss sec secs cl reg regs sch sched subs pt ch vol p pp para approx ca c b d ext tel ref est "
+    "no nos fig figs art arts s ss sec secs cl reg regs sch sched subs pt ch vol "
+    "p pp para approx ca c b d ext tel ref est "
     "jan feb mar apr jun jul aug sep sept oct nov dec"
 )
 # After an initial or a word such as "U.S.", only a typical first word shows that a new sentence has begun.

@@ -5,6 +5,7 @@ from plainly_core.errors import InputError, StrPath
 LINE = 10_000_000  # characters in a line of any file
 SENTENCE = 50_000  # characters in a source, candidate or reference that is scored
 CANDIDATES = 10_000  # for one source
+ALIGNED = 20_000  # sentences in a document that is verified
 DOCUMENT = 100_000_000  # bytes of a Word, HTML or CSV file, which is held whole; and of a Word file's unpacked XML
 UNPACKED = 1_000_000_000  # bytes of all the parts of a Word file
 PARAGRAPHS = 200_000  # in a Word file

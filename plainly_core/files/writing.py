@@ -3,11 +3,11 @@
 import errno
 import shutil
 import sys
-from codecs import StreamWriter, getwriter
+from codecs import getwriter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO, cast
 
 from plainly_core.errors import InputError, StrPath
 from plainly_core.files.backups import replace_keeping_input
@@ -92,10 +92,10 @@ def _open_bytes(path: StrPath) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def open_output(path: StrPath) -> Iterator[StreamWriter]:
+def open_output(path: StrPath) -> Iterator[IO[str]]:
     """UTF-8, with line ends as they are given. A file appears whole or not at all."""
     with _open_bytes(path) as output:
-        yield getwriter("utf-8")(output)
+        yield cast(IO[str], getwriter("utf-8")(output))
 
 
 def write_parts(path: StrPath, parts: Iterable[str | bytes]) -> None:

@@ -1,5 +1,6 @@
 """Reading the files that are scored, and refusing those that would give a wrong score."""
 
+import re
 from collections.abc import Sequence
 
 from plainly_core.english.lexicon import is_content_word
@@ -8,6 +9,9 @@ from plainly_core.errors import InputError, StrPath
 from plainly_core.files.textio import iter_sentences, without_surplus
 
 _COMPARED = 2000  # lines
+_ID_CELL = re.compile(r'"?[A-Za-z_-]{0,4}\d+"?(?:\t|[,;](?![ \d]))')
+_NAME = r'"?(?:id|index|source|text|sentence|output|prediction|reference|complex|simple)"?'
+_HEADER = re.compile(rf"(?:[\w\"]*[,;\t])+{_NAME}(?:[,;\t][\w\"]*)*|{_NAME}(?:[,;\t][\w\"]+)+", re.IGNORECASE)
 
 
 def as_typed(lines: list[str]) -> list[str]:
@@ -18,6 +22,14 @@ def as_typed(lines: list[str]) -> list[str]:
         ord(mark): plain for curly, plain in kinds if sum(map(text.count, curly)) > text.count(plain) for mark in curly
     }
     return [line.translate(usual) for line in lines]
+
+
+def check_not_a_table(path: StrPath, lines: Sequence[str]) -> None:
+    """A header or a column of ids would be scored as text."""
+    filled = [line for line in lines if line.strip()]
+    numbered = len(filled) > 1 and all(_ID_CELL.match(line) for line in filled[1:])
+    if numbered or (filled and _HEADER.fullmatch(filled[0])):
+        raise InputError(path, "is a table with ids or a header. Give its column of text alone, one sentence a line", 1)
 
 
 def _content(text: str) -> set[str]:
@@ -41,6 +53,7 @@ def read_references(paths: Sequence[StrPath], sources: Sequence[str]) -> list[tu
     files = [without_surplus(list(iter_sentences(path)), len(sources)) for path in paths]
     layout = "Each reference file needs one line for each source, in the sources' order"
     for path, lines in zip(paths, files, strict=True):
+        check_not_a_table(path, lines)
         if len(lines) != len(sources):
             hint = ", and not one file for each source" if len(paths) == len(sources) > 1 else ""
             raise InputError(path, f"has {len(lines)} lines, but there are {len(sources)} sources. {layout}{hint}")

@@ -1,5 +1,6 @@
 """The descriptive statistics of Table 5."""
 
+import re
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
@@ -7,6 +8,10 @@ from plainly_core.english.lexicon import syllables
 from plainly_core.english.sentences import split_sentences
 from plainly_core.english.tokens import words
 from plainly_core.metrics.sari import tokenize_13a
+
+# Spellings for which a count of groups of vowels is one too few, and one too many
+_TWO_SYLLABLES = ("ia", "io", "iu", "[aeiou]{3}", "[aeioum]bl$", "ism$")
+_ONE_SYLLABLE = ("ion", "iou", "tia|cial", "gui", "sia$|.ely$")
 
 
 def _tokens(text: str) -> list[str]:
@@ -34,6 +39,31 @@ def grade(sentences: int, word_count: int, syllable_count: int) -> float:
 def grade_level(texts: Iterable[str]) -> float:
     """The grade of the texts taken together."""
     return grade(*reading_counts(texts))
+
+
+def restored_grade_level(texts: Iterable[str]) -> float:
+    """For a system's outputs. One that is all in lower case has no capitals to show where its sentences begin."""
+    return grade_level(text.title() if text.islower() else text for text in texts)
+
+
+def _guessed_syllables(token: str) -> int:
+    stem = token if token == "the" else token.rstrip("e")
+    more = sum(bool(re.search(pattern, stem)) for pattern in _TWO_SYLLABLES)
+    fewer = sum(bool(re.search(pattern, stem)) for pattern in _ONE_SYLLABLE)
+    return len(re.findall("[aeiouy]+", stem)) + more - fewer
+
+
+def easse_grade_level(texts: Iterable[str]) -> float:
+    """As EASSE counts, and so most papers: punctuation marks are words, and syllables are guessed from the spelling."""
+    rows = [found for text in texts if (found := _tokens(text))]
+    stops = sum(
+        token in ".!?" and any(map(str.isalnum, "".join(row[index + 1 :])))
+        for row in rows
+        for index, token in enumerate(row)
+    )
+    return grade(
+        len(rows) + stops, sum(map(len, rows)), sum(_guessed_syllables(token) for row in rows for token in row)
+    )
 
 
 def edit_rate(sources: Sequence[str], outputs: Sequence[str]) -> float:

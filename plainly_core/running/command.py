@@ -63,7 +63,7 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     try:
         with keeping_inputs(), _unwinding_on_sigterm():
-            args.run(args)
+            status = args.run(args) or 0
         with naming("-"):
             sys.stdout.flush()
     except BrokenPipeError:  # the reader has gone, as with `| head`
@@ -75,11 +75,11 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
         print(f"{parser.prog}: error: {describe(error)}", file=sys.stderr)
         _abandon_standard_output()
         return 2
-    return 0
+    return status
 
 
 def add_command(
-    commands: Subparsers, name: str, action: Callable[[argparse.Namespace], None]
+    commands: Subparsers, name: str, action: Callable[[argparse.Namespace], int | None]
 ) -> argparse.ArgumentParser:
     """Add a subcommand, described by the docstring of the function that runs it."""
     description = action.__doc__ or ""

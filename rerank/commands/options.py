@@ -7,10 +7,9 @@ from collections.abc import Mapping
 
 from plainly_core.errors import PlainlyError
 from plainly_core.running.command import add_device_option, at_least
-from rerank.guards.rules import LEVELS
 from rerank.nbest.formats import FORMATS
 from rerank.nbest.reading import NBest
-from rerank.reranker import Reranker
+from rerank.reranker import GUARDS, Reranker
 from rerank.scorers import Scorer
 
 
@@ -24,8 +23,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--entities", metavar="F", help="restore placeholders with this file from `plainly data prepare`")
     add("--detokenize", action="store_true", help="join Moses tokens into ordinary text")
     add("--models", metavar="DIR", help="from `plainly-rerank train` (default: pretrained models)")
-    add("--clusters", type=at_least(0), default=20, metavar="K", help="0 turns clustering off (default: 20)")
-    add("--guards", choices=["off", *LEVELS], default="off", help="reject candidates that change the meaning")
+    add("--clusters", type=at_least(0), metavar="K", help="0 for none (default: 20 with --weights or --models)")
+    add("--guards", choices=GUARDS, help="reject changes of meaning (default: meaning; with --weights, none)")
     add("--coverage", type=float, metavar="P", help="with --guards: the least probability that only asides are lost")
     add("--keep", action="append", default=[], metavar="TERM", help="reject candidates that lose this term")
     add("--scorer", action="append", default=[], metavar="NAME=MODULE:OBJECT", help="add a scorer of your own")
@@ -61,15 +60,14 @@ def _import_scorer(spec: str) -> tuple[str, Scorer]:
     return name, scorer
 
 
-def build_reranker(args: argparse.Namespace, weights: str | Mapping[str, float]) -> Reranker:
+def build_reranker(args: argparse.Namespace, weights: str | Mapping[str, float] | None) -> Reranker:
     scorers = dict(map(_import_scorer, args.scorer))
-    guards = None if args.guards == "off" else args.guards
     return Reranker(
         weights,
         models=args.models,
         clusters=args.clusters,
         scorers=scorers,
-        guards=guards,
+        guards=args.guards,
         coverage=args.coverage,
         keep=args.keep,
         seed=args.seed,

@@ -28,7 +28,7 @@ def register(commands: Subparsers) -> None:
     parser = add_command(commands, "run", _run)
     add_options(parser)
     add = parser.add_argument
-    add("--weights", default="fas", metavar="fa|fas|NAME=W,...|FILE", help="default: fas")
+    add("--weights", metavar="fa|fas|NAME=W,...|FILE", help="default: the simplest that keeps the meaning")
     add("--match-length", metavar="F", help="prefer candidates as long as the same line of this file")
     add("--length-offset", type=int, default=0, metavar="N", help="words to add to each --match-length line")
     add("--explain", action="store_true", help="write every candidate with its scores and cluster, as JSONL")

@@ -7,6 +7,7 @@ from plainly_core.metrics.references import read_references
 from plainly_core.metrics.sari import VARIANTS, Sari
 from plainly_core.running.command import Subparsers, add_command, progress
 from rerank.commands.options import add_options, build_reranker, read_records
+from rerank.reranker import CLUSTERS
 from rerank.tuning import tune
 from rerank.weights import write_weights
 
@@ -28,6 +29,7 @@ def _tune(args: argparse.Namespace) -> None:
     records = read_records(args)
     references = read_references(args.refs, [record.source for record in records])
     tuned = tune(reranker, progress(records, "scoring"), references, Sari(args.sari), seed=args.seed)
-    write_weights(args.output, tuned.weights, sari=round(tuned.sari, 4), variant=args.sari, clusters=args.clusters)
+    clusters = CLUSTERS if args.clusters is None else args.clusters
+    write_weights(args.output, tuned.weights, sari=round(tuned.sari, 4), variant=args.sari, clusters=clusters)
     message = "SARI (%s): %.2f with equal weights, %.2f tuned, %.2f oracle"
     logger.info(message, args.sari, tuned.equal_weights_sari, tuned.sari, tuned.oracle)

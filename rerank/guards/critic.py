@@ -22,10 +22,11 @@ from plainly_core.running.hub import loading
 from plainly_core.storage import Format
 from rerank.guards import CRITIC
 from rerank.guards.deberta import Layer
+from rerank.guards.entailment import LARGE_MODEL
 from rerank.guards.readings import NEW, OLD, Reading, read, share_out
 
 FORMAT = Format("plainly-critic", 2)
-BACKBONE = "cross-encoder/nli-deberta-v3-base"
+BACKBONE = LARGE_MODEL
 # The lower layers are frozen, and read the source and the edited sentence as ordinary text. The rest compare them.
 _LOWER = 4
 _UPPER = 6

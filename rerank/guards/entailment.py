@@ -11,6 +11,7 @@ from plainly_core.running.hub import load_pretrained
 from rerank.guards.asides import without_dropped_asides
 
 DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+LARGE_MODEL = "cross-encoder/nli-deberta-v3-base"
 # The least probability that the source entails the candidate (it adds nothing), and the reverse (it loses nothing).
 _THRESHOLDS = {"light": (0.9, 0.9), "medium": (0.9, 0.0), "strong": (0.5, 0.0)}
 _INSTRUCTIONS = 0.7  # the least `coverage` for an instruction
@@ -44,8 +45,12 @@ def load_cross_encoder(name: str) -> tuple[Any, Any]:
 
 
 class Entailment:
-    def __init__(self, name: str = DEFAULT_MODEL, *, device: str = "cpu") -> None:
+    def __init__(self, name: str = DEFAULT_MODEL, *, device: str = "cpu", int8: bool = False) -> None:
         self._tokenizer, model = load_cross_encoder(name)
+        if int8:
+            from plainly_core.networks.int8 import quantize
+
+            quantize(model.base_model.encoder)
         labels = {label.lower(): int(index) for index, label in model.config.id2label.items()}
         if "entailment" not in labels:
             raise PlainlyError(f'{name} is not an entailment model: it has no "entailment" label')

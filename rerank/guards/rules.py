@@ -170,3 +170,12 @@ def violations(source: str, candidate: str, level: str) -> list[str]:
     for guard in (_quantities, _names, _negations, _conditions, _modals, _lists):
         reasons += guard(source, candidate, level == "strong")
     return list(dict.fromkeys(reasons))
+
+
+def exact_violations(source: str, candidate: str) -> list[str]:
+    """What no paraphrase excuses: a figure, or a literal such as an address, in the place of another."""
+    reasons = [f"invents {text}" for text in sorted(literals(candidate) - literals(source)) if text not in source]
+    old, new = (quantities(without_literals(text)) for text in (source, candidate))
+    lost = [q for q in old if q.value not in {other.value for other in new} and re.search(r"\d", q.written)]
+    gained = [q for q in new if q.value not in {other.value for other in old} and re.search(r"\d", q.written)]
+    return reasons + [f'"{was.written}" became "{now.written}"' for was, now in zip(lost, gained, strict=False)]

@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 
 _FAIRSEQ_ROW = re.compile(r"([SHD])-(\d{1,18})(?:\t|$)")
 _FAIRSEQ_LOG = re.compile(r"\d{4}-\d\d-\d\d [\d:]+ \| [A-Z]+ \| fairseq")
+_ROW_KIND = re.compile(r"^[HD]\t")  # fairseq's rows, with their ids cut off
 _MOSES_ROW = re.compile(r"\s*\d+\s*\|\|\|.*\|\|\|")
 
 
@@ -127,13 +128,52 @@ def parse_jsonl(lines: Iterable[str], path: StrPath) -> Entries:
     return in_order(spool, path, first=None) if numbered else spool.__iter__
 
 
+def _list_item(item: Any) -> Any:
+    """A pipeline of transformers gives each text in an object."""
+    keys = ("text", "generated_text", "summary_text", "translation_text")
+    return next((item[key] for key in keys if key in item), None) if isinstance(item, dict) else item
+
+
+def parse_lists(lines: Iterable[str], path: StrPath) -> Entries:
+    """A JSON list of candidates on each line."""
+
+    def entries() -> Iterator[Entry]:
+        for number, line in _filled(lines):
+            items = parse_object(f'{{"items": {line}}}', path, number)["items"]
+            texts: list[Any] = list(map(_list_item, items)) if isinstance(items, list) else [None]
+            if not all(map(is_text, texts)):
+                raise InputError(path, 'expected a list of candidates on each line, such as ["One.", "Two."]', number)
+            yield Entry(number).add(map(Candidate, texts), path)
+
+    return spool_entries(entries()).__iter__
+
+
+def parse_tabs(lines: Iterable[str], path: StrPath) -> Entries:
+    """A source's candidates on one line, as `plainly simplify --nbest` writes them."""
+
+    def entries() -> Iterator[Entry]:
+        for number, line in enumerate(lines, 1):
+            cells = line.split("\t")
+            if len(cells) > 1 and any(_float(cell) is not None for cell in cells):
+                raise InputError(path, "expected only candidates between the tabs, and no ids or scores", number)
+            yield Entry(number).add(map(Candidate, cells), path)
+
+    return spool_entries(entries()).__iter__
+
+
 def _plain_candidates(lines: Spool[str], path: StrPath) -> Iterator[Candidate]:
-    """The first line shows whether there are scores; the others must then have them too."""
-    first = next((line for line in lines if line.strip()), "")
-    score_first = "|||" in first and _float(first.partition("|||")[0]) is not None
+    """The first line shows whether there are scores, and where; the others must then have them too."""
+    first = _ROW_KIND.sub("", next((line for line in lines if line.strip()), ""))
+    mark = "|||" if "|||" in first else "\t"
+    score_first = mark in first and _float(first.partition(mark)[0]) is not None
     scored = score_first or ("\t" in first and _float(first.rpartition("\t")[2]) is not None)
-    for number, line in enumerate(lines, 1):
-        score, _, text = line.partition("|||") if score_first else line.rpartition("\t")[::-1]
+    if score_first and mark == "\t" and first.partition(mark)[0].strip().isdecimal():
+        raise InputError(path, "the first column seems to hold ids. Write id ||| text ||| score, or leave them out", 1)
+    for number, whole in enumerate(lines, 1):
+        line = _ROW_KIND.sub("", whole)
+        score, _, text = line.partition(mark) if score_first else line.rpartition("\t")[::-1]
+        if "\t" in (text if scored else line).strip():
+            raise InputError(path, "expected one candidate and at most its score, but there are more columns", number)
         yield Candidate(text, _score(score, path, number) if line.strip() else None) if scored else Candidate(line)
 
 
@@ -157,6 +197,8 @@ PARSERS: dict[str, Callable[[Iterable[str], StrPath], Entries]] = {
     "sockeye": parse_sockeye,
     "moses": parse_moses,
     "jsonl": parse_jsonl,
+    "lists": parse_lists,
+    "tabs": parse_tabs,
 }
 FORMATS = (*PARSERS, "plain")
 
@@ -164,10 +206,13 @@ FORMATS = (*PARSERS, "plain")
 def detect_format(lines: Sequence[str]) -> str:
     """From a list's first lines."""
     first = next((line.strip() for line in lines if line.strip()), "")
+    if re.fullmatch(r'\[\s*(?:".*"|\{.*\}|)\s*\]', first) and '"candidates"' not in first:
+        return "lists"
     if first in ("{", "[") or re.match(r'\[?\s*\{\s*"', first):
         return "sockeye" if '"translation' in first and '"candidates"' not in first else "jsonl"
     if _MOSES_ROW.match(first):
         return "moses"
     if any(("\t" in line and _FAIRSEQ_ROW.match(line)) or _FAIRSEQ_LOG.match(line) for line in lines):
         return "fairseq"
-    return "plain"
+    cells = next((line.strip().split("\t") for line in lines if "\t" in line.strip()), [])
+    return "tabs" if cells and all(_float(cell) is None for cell in cells) else "plain"

@@ -1,6 +1,8 @@
 """From a toolkit's n-best file to clean records that line up with the sources."""
 
+import html
 import logging
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice, repeat
@@ -18,6 +20,8 @@ from rerank.nbest.formats import FORMATS, PARSERS, detect_format, parse_plain
 logger = logging.getLogger(__name__)
 
 _LINES_TO_DETECT = 1000  # fairseq's first row may follow a long log
+_ESCAPE = re.compile(r"&(?:amp|lt|gt|apos|quot|#91|#93|#124);")  # by the Moses tokeniser
+_IDS = re.compile(r"\d+(?: \d+){2,}")
 
 
 def _parse(path: StrPath, input_format: str, sources: Spool[str] | None, size: int | None) -> Entries:
@@ -49,7 +53,7 @@ def _parse(path: StrPath, input_format: str, sources: Spool[str] | None, size: i
 def _clean(entry: Entry, source: str, table: Mapping[str, str] | None, detokenize: bool) -> Record:
     def tidy(text: str) -> str:
         text = remove_subword_marks(text)
-        return moses_detokenize(text) if detokenize else text
+        return moses_detokenize(_ESCAPE.sub(lambda found: html.unescape(found[0]), text)) if detokenize else text
 
     source = tidy(source)
     candidates = [replace(candidate, text=tidy(candidate.text)) for candidate in entry.candidates]
@@ -90,6 +94,9 @@ class NBest:
             if text is None:
                 raise InputError(path, "this list does not include its sources: give --source", entry.line)
             limits.check_sentence(text, path, entry.line)
+            if position == 1 and entry.candidates and all(_IDS.fullmatch(c.text) for c in entry.candidates):
+                cause = "the candidates are token ids, not text. Decode with --bpe gpt2, so that fairseq writes words"
+                raise InputError(path, cause, entry.line)
             if text.strip() and not entry.candidates:
                 raise InputError(path, f"source {position} has no candidates", entry.line)
 

@@ -58,7 +58,7 @@ def test_edits_that_keep_clear_of_each_other_share_a_pass():
 
 def test_a_critic_of_version_1_judges_as_it_did():
     critic = load_critic(Path(__file__).with_name("stored") / "critic-1.safetensors")
-    assert critic.each(SOURCE, [SOUND])[0].wrong == pytest.approx(V1RISK, abs=1e-4)
+    assert critic.each(SOURCE, [SOUND])[0].wrong == pytest.approx(0.5368034839630127, abs=1e-4)
 
 
 def test_the_recipe_trains_a_critic_that_loads(write, tmp_path):

@@ -28,7 +28,7 @@ class WordDocument:
         self._passages: list[Passage] = []
         self._starts: list[int] = []
         self._numbers: list[int] = []  # of the passages among all the paragraphs
-        texts = []
+        texts: list[str] = []
         length = 0
         for number, paragraph in enumerate(read(self._package)[1]):
             text = "".join(piece.text if piece.written is None else piece.written for piece in paragraph.pieces)

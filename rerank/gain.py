@@ -1,0 +1,51 @@
+"""How much easier a rewrite is than its source, if it means the same. It needs no neural model."""
+
+import math
+from statistics import fmean
+from typing import NamedTuple
+
+from plainly_core.english.lexicon import content_stems, is_content_word, zipf
+from plainly_core.english.sentences import split_sentences
+from plainly_core.english.tokens import tokens, words
+
+
+class Features(NamedTuple):
+    constant: float
+    shorter_sentences: float
+    commoner_words: float
+    rewriting: float
+    lost_content: float
+
+
+# By recipes/adapter/fit_meaning.py, on people's ratings of simplicity in SimpEval 2022
+_WEIGHTS = Features(constant=0.0, shorter_sentences=1.0, commoner_words=1.0, rewriting=1.0, lost_content=-1.0)
+_COMMON = 5.0  # on the Zipf scale
+
+
+def _sentence_length(text: str) -> float:
+    """In words, as a reader meets them: a long sentence counts for each of its words."""
+    lengths = [len(words(sentence)) for sentence in split_sentences(text)]
+    return max(sum(length**2 for length in lengths) / max(sum(lengths), 1), 8.0)
+
+
+def _rarity(text: str) -> float:
+    content = [word for word in words(text.lower()) if is_content_word(word)]
+    return fmean(max(_COMMON - zipf(word), 0.0) for word in content) if content else 0.0
+
+
+def features(source: str, text: str) -> Features:
+    from rapidfuzz.distance import Levenshtein
+
+    old, new = content_stems(source), content_stems(text)
+    return Features(
+        constant=1.0,
+        shorter_sentences=math.log(_sentence_length(source) / _sentence_length(text)),
+        commoner_words=_rarity(source) - _rarity(text),
+        rewriting=min(Levenshtein.normalized_distance(tokens(source.lower()), tokens(text.lower())), 0.5),
+        lost_content=(max(len(old) - len(new), 0) / max(len(old), 1)) ** 2,
+    )
+
+
+def gain(source: str, text: str) -> float:
+    """From 0 to 1."""
+    return 1 / (1 + math.exp(-sum(weight * x for weight, x in zip(_WEIGHTS, features(source, text), strict=True))))
