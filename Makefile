@@ -36,6 +36,7 @@ endif
 
 # The tests run two at a time, so each keeps to one thread.
 test: env mxnet-env
+	tests/tools.sh .envs/node
 	$(RUN) OMP_NUM_THREADS=1 pytest -n 2 --dist loadfile $(TESTS)
 
 lint: env
@@ -44,7 +45,7 @@ lint: env
 	$(RUN) mypy
 	$(RUN) lint-imports
 ifneq ($(CONDA),)
-	$(RUN) shellcheck -x .ci/run $$(find recipes -name '*.sh')
+	$(RUN) shellcheck -x .ci/run tests/tools.sh $$(find recipes -name '*.sh')
 endif
 
 env: $(ENV)/.installed

@@ -22,6 +22,11 @@ MODULES = {
     "compress": "commands",
     "simplify": "commands",
     "stream": "commands",
+    "default": "commands",
+    "word": "documents",
+    "glossary": "documents",
+    "serve": "documents",
+    "check": "documents",
 }
 
 

@@ -58,6 +58,13 @@ def simplify() -> Iterator[Row]:
         yield Row(f"`plainly simplify`, {count} of the prose sentences", _FIRST_RELEASE, ours, peer, note)
 
 
+def default() -> Iterator[Row]:
+    hundred_best()
+    command = ["-m", "rerank", "run", WORK.resolve() / "hundred-best.jsonl", "-o", WORK.resolve() / "output"]
+    peer = python(*command, "--guards", "medium", folder=_first_release())
+    yield Row("`plainly-rerank run`, 20 100-best lists", f"{_FIRST_RELEASE}, `--guards medium`", python(*command), peer)
+
+
 def _unordered(count: int) -> Path:
     """The 100-best lists over and over, as fairseq prints them."""
     records = hundred_best()
@@ -73,6 +80,6 @@ def _unordered(count: int) -> Path:
 
 
 def stream() -> Iterator[Row]:
-    options = ["--models", scorers(), "-o", WORK / "output"]
+    options = ["--weights", "fas", "--models", scorers(), "-o", WORK / "output"]
     ours, tenth = (python("-m", "rerank", "run", _unordered(count), *options) for count in (1000, 100))
     yield Row("`plainly-rerank run`, 1,000 unordered 100-best lists", _TENTH, ours, tenth)

@@ -59,7 +59,8 @@ def race(sides: Sequence[Callable[[Any], Any]], inputs: Sequence[Any], rounds: i
 _LAUNCHER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True)
+status = subprocess.run([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL).returncode
+assert status == 0 or (status == 1 and "check" in sys.argv), status
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 """
 

@@ -15,6 +15,8 @@ import pytest
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "recipes" / "kriz2019" / "sample"
 MXNET_PYTHON = ROOT / ".envs" / "mxnet" / "bin" / "python"
+NODE_MODULES = ROOT / ".envs" / "node" / "node_modules"
+STORED = ROOT / "tests" / "stored"
 
 needs_mxnet = pytest.mark.skipif(not MXNET_PYTHON.exists(), reason="needs `make mxnet-env`, which is for Linux x86-64")
 
@@ -22,6 +24,12 @@ needs_mxnet = pytest.mark.skipif(not MXNET_PYTHON.exists(), reason="needs `make 
 def needs(*modules):
     missing = [module for module in modules if not find_spec(module)]
     return pytest.mark.skipif(bool(missing), reason=f"needs {', '.join(missing)}, which `make test` gets from conda")
+
+
+def needs_tools(*tools):
+    """Programs, or packages from npm."""
+    missing = [tool for tool in tools if not (shutil.which(tool) or (NODE_MODULES / tool).exists())]
+    return pytest.mark.skipif(bool(missing), reason=f"needs {', '.join(missing)}, which tests/tools.sh sets up")
 
 
 def page_data(page):
@@ -45,6 +53,17 @@ def torchrun(*arguments, **options):
     ]
     loopback = {"GLOO_SOCKET_IFNAME": "lo"} if sys.platform == "linux" else {}
     return shell(sys.executable, *launch, *arguments, env={**os.environ, **loopback}, timeout=300, **options)
+
+
+def kill_at_random(package, folder, *arguments):
+    shell(
+        sys.executable,
+        ROOT / "tests" / "killer.py",
+        package,
+        folder,
+        *arguments,
+        env=os.environ | {"OMP_NUM_THREADS": "1"},
+    )
 
 
 def shell(*command, status=0, **options):

@@ -14,7 +14,7 @@ from plainly.proposers import ADAPTER_FILE, BUNDLED
 from plainly_core.files.textio import read_lines
 from plainly_core.files.writing import open_output
 from plainly_core.storage import Format
-from support import SAMPLE, free_port, shell, torchrun
+from support import SAMPLE, free_port, kill_at_random, shell, torchrun
 from treelabel import BUNDLED as TREE_MODEL
 
 HARD = "The enormous building was subsequently sold to a private investor."
@@ -118,14 +118,30 @@ def test_an_interrupted_command_resumes(tmp_path, sent, status):
     with subprocess.Popen(command, **pipes, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
         print("One.\nTwo.", file=process.stdin, flush=True)
         journal = tmp_path / "out.resume"
-        while process.poll() is None and not (journal.exists() and "Two" in journal.read_text()):
+        while process.poll() is None and not (journal.exists() and journal.read_text().count("\n") == 3):
             time.sleep(0.05)
         process.send_signal(sent)
         assert process.wait() == status
         assert "Traceback" not in process.stderr.read()
-    assert list(tmp_path.iterdir()) == [journal]
+    assert [path for path in tmp_path.iterdir() if sent != signal.SIGKILL or path.suffix != ".lock"] == [journal]
     assert "resuming after 2 items" in shell(*command, input="One.\nTwo.\nThree.\n").stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["One.\nTwo.\nThree.\n"]
+
+
+def test_killing_at_random_moments_changes_nothing(write, tmp_path):
+    output = ["-o", tmp_path / "folder" / "out"]
+    text = write("in", [f"Pay levy {number}.\n" for number in range(200)])
+    kill_at_random("plainly", output[1].parent, "simplify", "-i", text, "--glossary", write("g", ["levy,fee"]), *output)
+    kill_at_random("rerank", output[1].parent, "run", write("nbest", lists(300)), *QUICK, *output)
+
+
+def test_a_run_starts_afresh_when_its_glossary_has_changed(write, plainly_cli, tmp_path):
+    glossary = write("letter-terms.csv", ["levy,fee"])
+    command = ["plainly", "simplify", "--lines", "--glossary", glossary, "-o", tmp_path / "letter"]
+    shell(*command, input="Pay the levy.\n\0", status=2)
+    write("letter-terms.csv", ["levy,charge"])
+    shell(*command, input="Pay the levy.\nPay the levy.\n")
+    assert read_lines(tmp_path / "letter") == ["Pay the charge."] * 2
 
 
 def test_an_input_that_is_written_over_is_kept(write, rerank_cli, tmp_path):
@@ -147,7 +163,7 @@ def test_a_copy_of_private_text_is_private_while_it_is_written(write, tmp_path):
     output.chmod(0o600)
     with open_output(output) as file:
         file.write("private")
-        assert [path.stat().st_mode & 0o777 for path in tmp_path.iterdir()] == [0o600, 0o600]
+        assert [path.stat().st_mode & 0o777 for path in tmp_path.iterdir() if path.suffix != ".lock"] == [0o600] * 2
 
 
 def test_outputs_that_cannot_be_written_are_refused(write, plainly_cli, tmp_path):

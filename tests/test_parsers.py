@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plainly.documents.docx import docx_lines
+from plainly.documents.opening import Reading, open_document
 from plainly.editing.glossary import read_glossary
 from plainly.evaluation.ratings import read_means
 from plainly.evaluation.study import Item, Study
@@ -33,15 +33,24 @@ def nbest(path):
     return read_nbest(path, source=path.with_name("source"))
 
 
+def passages(*reading):
+    return lambda path: open_document(path, Reading(*reading)).passages()
+
+
 def document():
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as packed:
-        packed.writestr(zipfile.ZipInfo("word/document.xml"), "<d><p><t>Hi</t></p></d>", zipfile.ZIP_DEFLATED)
+        packed.writestr(zipfile.ZipInfo("word/document.xml"), "<d><p><r><t>Hi</t></r></p></d>", zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 
 PARSERS = {
     "text": (read_lines, "café\r\ntwo\n".encode("utf-16")),
-    "docx": (lambda path: docx_lines(io.BytesIO(path.read_bytes()), path, lines=False), document()),
+    "docx": (passages("docx"), document()),
+    "markdown": (passages("markdown"), "- A *b* [c](d)\n  `e`.\n\n> f\n"),
+    "html": (passages("html"), '<!doctype html><meta charset="utf-8"><p>A &amp; <b>b</b><!-- c --></p>'),
+    "csv": (passages("csv", ["b"]), 'a,b\n1,"x ""y"" z"\n'),
+    "lists": (nbest, '["a", "b"]\n'),
+    "tabs": (nbest, "one two\tthree four\n"),
     "fairseq": (nbest, "S-0\ta\nH-0\t-1\tb\nD-0\t-1\tb\nH-0\t-2\tc\nD-0\t-2\tc\n"),
     "sockeye": (nbest, '{"sentence_id": 1, "translations": ["a", "b"], "scores": [[1], [2]]}\n'),
     "moses": (nbest, "0 ||| a ||| F= 1 ||| -1\n0 ||| b ||| F= 2 ||| -2\n"),

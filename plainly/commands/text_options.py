@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from plainly.documents import FORMATS, Document
-from plainly.documents.opening import SUFFIXES, Reading, Twice, encoded, from_bytes, read_document
+from plainly.documents.opening import SUFFIXES, Keeper, Reading, encoded, from_bytes, read_document
 from plainly.documents.places import Place, with_places
 from plainly.editing.consistency import Wordings
 from plainly.editing.editor import Draft
 from plainly.editing.placing import changes_of
 from plainly.web import report
 from plainly_core.errors import InputError, PlainlyError, StrPath
-from plainly_core.files.spool import Spool
+from plainly_core.files.spool import Recorded, Spool, Twice
 from plainly_core.files.textio import open_bytes
 from plainly_core.files.writing import is_stream, write_parts
 from plainly_core.records import is_text
@@ -100,8 +100,10 @@ def _open(args: argparse.Namespace, stack: ExitStack) -> Document:
         ending = "" if args.text.endswith(("\n", "\r")) else "\n"
         return from_bytes((args.text + ending).encode(), "TEXT", reading)
     path = args.input or "-"
-    flowing = is_stream(path) and is_stream(args.output) and args.format != "html"
-    return read_document(stack.enter_context(open_bytes(path)), path, reading, Twice if flowing else Spool)
+    keeper: Keeper = Spool
+    if is_stream(path):
+        keeper = Twice if is_stream(args.output) and args.format != "html" else Recorded
+    return read_document(stack.enter_context(open_bytes(path)), path, reading, keeper)
 
 
 def _output(args: argparse.Namespace, document: Document, results: Iterable[list[Draft]]) -> Iterable[str | bytes]:

@@ -70,8 +70,6 @@ def _filtered(args: argparse.Namespace, device: str, group: Group) -> list["Pair
 
 def _train(args: argparse.Namespace) -> None:
     """Train an adapter for `plainly simplify --model` on complex-simple pairs."""
-    import torch
-
     from plainly.neural.adapter import Adapter
     from plainly.neural.training import Settings, train_adapter
     from plainly_core.corpora.pairs import read_corpus
@@ -82,8 +80,6 @@ def _train(args: argparse.Namespace) -> None:
         raise PlainlyError("--int8 is for the CPU; add --device cpu, or leave it out")
     if args.bfloat16 and device == "cpu" and not cpu_has_bfloat16():
         raise PlainlyError("this CPU has no bfloat16 arithmetic, so --bfloat16 would be very slow; use --int8")
-    if args.int8:
-        torch.set_float32_matmul_precision("medium")  # the other products go to oneDNN; MKL is slow on AMD's CPUs
     valid = [pair for pair in read_corpus(args.valid)["train"] if pair.source and pair.target] if args.valid else None
     start = None
     if args.start_from:

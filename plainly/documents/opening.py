@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -56,16 +55,6 @@ class Reading:
             return "text"
         named = SUFFIXES.get(Path(str(name).lower().removesuffix(".gz")).suffix)
         return named or ("csv" if self.columns else "html" if _PAGE.match(start) else "markdown")
-
-
-class Twice:
-    """A stream that two readers follow closely."""
-
-    def __init__(self, blocks: Iterator["Block"]) -> None:
-        self._copies = list(tee(blocks))
-
-    def __iter__(self) -> Iterator["Block"]:
-        return self._copies.pop()
 
 
 def text_document(

@@ -40,6 +40,11 @@ class Cut(NamedTuple):
     after: str
 
 
+def _as_many_words(text: str, like: str) -> str:
+    ending = r"\s*" if like[-1].isspace() else ""
+    return re.findall(rf"^(?:\s*\S+){{0,{len(like.split())}}}{ending}", text)[0]
+
+
 @dataclass(frozen=True)
 class Passage:
     pieces: tuple[Piece, ...]
@@ -80,7 +85,7 @@ class Passage:
         return min(sides, key=lambda index: self.pieces[index].fixed)
 
     def cuts(self, changes: Iterable[Change]) -> Iterator[Cut]:
-        """New text takes the format of the first that it replaces."""
+        """New text takes the format of what it replaces. Across formats, each keeps as many words as it had."""
         for start, end, after in sorted(changes):
             if start < end:
                 covered = [index for index in self.between(start, end) if self.pieces[index].text]
@@ -88,9 +93,13 @@ class Passage:
                 covered = [self._host(start, after)] if after else []
             for index in covered:
                 first, last = self.starts[index : index + 2]
-                yield Cut(
-                    index, max(start, first) - first, min(end, last) - first, after if index == covered[0] else ""
-                )
+                left = max(start, first) - first
+                right = min(end, last) - first
+                share = after
+                if index != covered[-1] and not self.pieces[index + 1].text:
+                    share = _as_many_words(after, self.pieces[index].text[left:right])
+                yield Cut(index, left, right, share)
+                after = after[len(share) :]
 
     def in_document(self, changes: Iterable[Change], escape: Callable[[str], str] = str) -> list[Change]:
         """Changes to the text as changes to the document. No markup is among what they remove."""

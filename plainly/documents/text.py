@@ -11,6 +11,7 @@ from plainly.documents.passage import LineStarts, Passage
 from plainly_core.english.changes import Change, Changes, splice
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>&$|~#+=-]|(?<=\d)[.)]")
+_OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)])|(?=[-+#>]))(.)")
 _EMPHASIS = re.compile(r"[*_]")
 
 
@@ -58,7 +59,7 @@ def _ways_to_write(block: Block, passage: Passage, changes: Changes) -> Iterator
     yield Change(*span, "".join(parts))
     pairs = zip(passage.pieces, parts, strict=True)
     bare = "".join(part for piece, part in pairs if piece.text or not _EMPHASIS.fullmatch(part))
-    yield Change(*span, re.sub(r"(?:\r\n?|\n)[ \t>]*", " ", bare))
+    yield Change(*span, _OPENS_A_BLOCK.sub(r"\1\\\2", re.sub(r"(?:\r\n?|\n)[ \t>]*", " ", bare)))
 
 
 def _reads_as_meant(block: Block, text: str, meant: Sequence[str]) -> bool:

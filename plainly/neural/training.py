@@ -190,7 +190,6 @@ def train_adapter(
     tensors = (start or Adapter.create(settings.backbone, model, settings.rank)).tensors
     if int8:
         quantize(model.model, backward=True)
-        model.set_attn_implementation("eager")  # faster for sentences than the fused kernel
     run = _Run(model, Adapter(settings.backbone, dict(tensors)), settings, device, group, bfloat16)
     run.restore(folder / _STATE, key)
     per_epoch = math.ceil(len(train) / settings.batch_size)

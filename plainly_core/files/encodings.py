@@ -6,7 +6,7 @@ import re
 from plainly_core.errors import InputError, StrPath
 
 _NARROW = ["utf_8", "cp1252", "utf_16", "utf_32"]  # the last two with a byte-order mark
-_WIDE = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
+_WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 _UNDECODED = re.compile("[\udc80-\udcff]")
 # What UTF-8, other alphabets and binary data look like when they are read as Windows-1252
 _NOT_WESTERN = re.compile("[ÂÃ][\xa0-\xbf]|â€|[À-ÿ]{5}|[\x01-\x08\x0e-\x19]")
@@ -19,7 +19,8 @@ def encoding_of(sample: bytes) -> str:
     # Any few bytes are also some Chinese in UTF-16, but English in it is half zeros.
     allowed = _WIDE if 5 * sample.count(0) > len(sample) else _NARROW
     matches = from_bytes(sample, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False)
-    found = min((match.encoding for match in matches), key=lambda name: name == "cp1252", default="utf_8")
+    best = min(matches, key=lambda match: (not match.bom, match.encoding == "cp1252"), default=None)
+    found = best.encoding if best else "utf_8"
     if found in ("utf_16", "utf_32"):
         return found + ("_le" if sample.startswith(b"\xff") else "_be")
     return found

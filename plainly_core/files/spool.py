@@ -5,7 +5,7 @@ import sqlite3
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, tee
 from typing import Generic, TypeVar
 
 from plainly_core.errors import PlainlyError
@@ -28,10 +28,16 @@ class Spool(Generic[T]):
     def __init__(self, items: Iterable[T], key: Callable[[T], int] = lambda _: 0) -> None:
         self._database = sqlite3.connect("", check_same_thread=False)
         weakref.finalize(self, self._database.close)
-        rows = ((max(-_LARGEST_KEY, min(key(item), _LARGEST_KEY)), pickle.dumps(item)) for item in items)
+        self._key = key
+        self._length = 0
         with _temporary_space():
             self._database.executescript("CREATE TABLE items (key, item); CREATE INDEX by_key ON items (key)")
-            self._length = max(0, self._database.executemany("INSERT INTO items VALUES (?, ?)", rows).rowcount)
+        self.extend(items)
+
+    def extend(self, items: Iterable[T]) -> None:
+        rows = ((max(-_LARGEST_KEY, min(self._key(item), _LARGEST_KEY)), pickle.dumps(item)) for item in items)
+        with _temporary_space():
+            self._length += max(0, self._database.executemany("INSERT INTO items VALUES (?, ?)", rows).rowcount)
 
     def __len__(self) -> int:
         return self._length
@@ -47,6 +53,30 @@ class Spool(Generic[T]):
     def by_key(self) -> Iterator[T]:
         """Items with equal keys keep their order."""
         return self._select("key, rowid")
+
+
+class Twice(Generic[T]):
+    """A stream for two readers, of which the second follows closely."""
+
+    def __init__(self, items: Iterator[T]) -> None:
+        self._copies = list(tee(items))
+
+    def __iter__(self) -> Iterator[T]:
+        return self._copies.pop()
+
+
+class Recorded(Generic[T]):
+    """A stream that is read as it comes, and may be read again once it has ended."""
+
+    def __init__(self, items: Iterator[T]) -> None:
+        self._items = items
+        self._seen: Spool[T] = Spool(())
+
+    def __iter__(self) -> Iterator[T]:
+        yield from self._seen
+        for item in self._items:
+            self._seen.extend([item])
+            yield item
 
 
 def trimmed(lines: Spool[str], count: int = 0) -> Spool[str]:

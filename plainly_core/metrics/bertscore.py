@@ -18,8 +18,8 @@ class BertScore:
         self._model = model.to(device)
 
     def _vectors(self, texts: Sequence[str]) -> list[Tensor]:
-        spaced = [" " + text.strip() for text in texts]
-        batch = self._tokenizer(spaced, padding=True, truncation=True, max_length=512, return_tensors="pt")
+        stripped = [text.strip() for text in texts]
+        batch = self._tokenizer(stripped, padding=True, truncation=True, max_length=512, return_tensors="pt")
         states = torch.nn.functional.normalize(self._model(**batch.to(self._model.device)).last_hidden_state, dim=2)
         return [row[:length] for row, length in zip(states, batch.attention_mask.sum(dim=1).tolist(), strict=True)]
 

@@ -42,3 +42,14 @@ prose=$data/prose/train
 make_pairs valid
 train_on_marks first "${START:-$WORK/written}"
 train_on_marks second "$WORK/first"
+
+# Each round of labels is of edits that the models before it proposed; README.md says how.
+train_critic() {
+    local output=$WORK/$1.safetensors
+    shift
+    step "$output" torchrun --nproc-per-node 2 "$RECIPE/train_critic.py" "$prose" "$output" \
+        --valid "$labels/valid-edits.jsonl" "$@"
+}
+
+labels=$RECIPE/labels
+train_critic first-critic --train "$labels"/{round-1,hard-cases,written-contrasts,free-rewrites}.jsonl

@@ -18,7 +18,8 @@ from plainly.neural.search import departures, rewrites
 from plainly.proposers import ADAPTER_FILE, BUNDLED
 from plainly_core.corpora.pairs import Pair, read_line_aligned
 from plainly_core.english.changes import splice
-from support import SAMPLE, torchrun
+from plainly_core.running.devices import cpu_has_bfloat16
+from support import SAMPLE, kill_at_random, torchrun
 
 PAIRS = read_line_aligned(SAMPLE / "valid.complex", SAMPLE / "valid.simple")
 
@@ -157,6 +158,11 @@ def test_an_interrupted_run_resumes_to_the_same_adapter(backbone, tmp_path, monk
         training.train_adapter(PAIRS, PAIRS, tmp_path / "broken", replace(settings, alpha=1))
 
 
+def test_killing_training_at_random_moments_changes_nothing(backbone, tmp_path):
+    command = ["train", "neural", "--train", SAMPLE / "valid.complex", SAMPLE / "valid.simple", "--filter", "none"]
+    kill_at_random("plainly", tmp_path / "m", *command, "--backbone", backbone, "--epochs", 2, "-o", tmp_path / "m")
+
+
 TWO_PROCESSES = """
 import sys, torch
 from plainly.commands import main
@@ -212,7 +218,13 @@ def test_a_file_with_no_pair_is_named(plainly_cli, write, tmp_path):
     assert "pairs.tsv" in plainly_cli("train", "neural", "--train", pairs, "-o", tmp_path / "model", status=2).err
 
 
-@pytest.mark.parametrize("option", ["--bfloat16", "--int8"])
+@pytest.mark.parametrize(
+    "option",
+    [
+        pytest.param("--bfloat16", marks=pytest.mark.skipif(not cpu_has_bfloat16(), reason="this CPU has none")),
+        "--int8",
+    ],
+)
 def test_fewer_bits_learn_nearly_the_same(backbone, plainly_cli, tmp_path, option):
     files = [SAMPLE / "valid.complex", SAMPLE / "valid.simple"]
     command = ["train", "neural", "--train", *files, "--filter", "none", "--backbone", backbone, "--epochs", 1]
@@ -222,6 +234,12 @@ def test_fewer_bits_learn_nearly_the_same(backbone, plainly_cli, tmp_path, optio
     )
     assert half != full
     assert half == pytest.approx(full, rel=0.01)
+
+
+def test_bfloat16_is_refused_on_a_cpu_without_it(plainly_cli, monkeypatch, tmp_path):
+    monkeypatch.setattr("plainly_core.running.devices.cpu_has_bfloat16", lambda: False)
+    command = ["train", "neural", "--train", "pairs.tsv", "--device", "cpu", "--bfloat16", "-o", tmp_path]
+    assert "no bfloat16" in plainly_cli(*command, status=2).err
 
 
 def test_the_sample_favours_easier_words():

@@ -103,6 +103,16 @@ def test_threads_that_share_a_simplifier_get_what_one_does():
     assert together == list(map(simplifier.simplify, texts))
 
 
+def test_a_target_grade_gets_only_the_edits_that_it_needs():
+    (everything,) = Simplifier().simplify(HARD).sentences
+    (enough,) = Simplifier(grade=everything.grade_before - 0.5).simplify(HARD).sentences
+    (unreached,) = Simplifier(grade=0).simplify(HARD).sentences
+    assert (len(enough.edits), enough.hard) == (1, False)
+    assert len(everything.edits) > 1
+    assert (unreached.text, unreached.hard) == (everything.text, True)
+    assert Simplifier(grade=everything.grade_before).simplify(HARD).text == HARD
+
+
 def test_keep_and_glossary():
     simplifier = Simplifier(level="strong", keep=["enormous"], glossary={"investor": "owner", "private": "private"})
     text = simplifier.simplify(HARD).text
@@ -137,13 +147,22 @@ def test_users_text_stays_text_in_html(plainly_cli):
     page = plainly_cli("simplify", text, "--format", "html").out
     assert "<img" not in page
     assert "http" not in page.replace("http-equiv", "")
-    data = page_data(page)
-    originals = ["".join(run[0] for run in sentence["versions"][0]) for sentence in data["sentences"]]
-    assert " ".join(originals) == text
+    assert page_data(page)["source"] == text + "\n"
 
 
 @pytest.mark.parametrize(
-    "options", [{"level": "hard"}, {"engine": "magic"}, {"nbest": 0}, {"glossary": {"a": ""}}, {"keep": [1]}]
+    "options",
+    [
+        {"level": "hard"},
+        {"engine": "magic"},
+        {"engine": "llm"},
+        {"grade": "8"},
+        {"keep": None},
+        {"glossary": 3},
+        {"nbest": 0},
+        {"glossary": {"a": ""}},
+        {"keep": [1]},
+    ],
 )
 def test_bad_arguments(options):
     with pytest.raises(PlainlyError):

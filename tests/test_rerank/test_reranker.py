@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
 import numpy as np
@@ -121,7 +122,57 @@ def test_the_default_models_judge_sensibly():
         "House the big a bought group later.",
         "It is cold.",
     )
-    scores = {c.text: c.scores for c in Reranker().rerank(source, [source, jumbled, unrelated, good]).candidates}
+    scores = {c.text: c.scores for c in Reranker("fas").rerank(source, [source, jumbled, unrelated, good]).candidates}
     assert scores[good]["fluency"] < scores[jumbled]["fluency"]
     assert scores[source]["adequacy"] > scores[good]["adequacy"] > scores[unrelated]["adequacy"]
     assert scores[good]["simplicity"] < scores[source]["simplicity"]
+
+
+@pytest.fixture(scope="module")
+def default():
+    return Reranker()
+
+
+@pytest.mark.parametrize(
+    ("source", "wrong", "right"),
+    [
+        (
+            "The panel deferred its decision because numerous witnesses were unavailable.",
+            ["Sorry, I cannot do that.", "The train is late."],
+            "The panel put off its decision because many witnesses could not come.",
+        ),
+        (
+            "The mill, erected in 1820, was subsequently demolished.",
+            ["The mill was built in 1830. It was later pulled down."],
+            "The mill was built in 1820. It was later pulled down.",
+        ),
+        (
+            "Unemployment is projected to decline substantially.",
+            ["Far more people will be out of work."],
+            "Unemployment is expected to fall a lot.",
+        ),
+    ],
+)
+def test_the_default_takes_what_keeps_the_meaning_and_else_the_source(default, source, wrong, right):
+    assert default.rerank(source, [source, *wrong, right]).text == right
+    assert default.rerank(source, wrong).text == source
+
+
+def test_the_default_prefers_the_simpler_of_two_sound_rewrites(default):
+    source = "The enormous building was constructed in 1902, and it was subsequently purchased by the municipality."
+    simplest = "The huge building was built in 1902. The town later bought it."
+    assert default.rerank(source, [source.replace("enormous", "huge"), simplest]).text == simplest
+
+
+def test_threads_that_share_a_reranker_get_what_one_does(default):
+    cases = [
+        (f"He purchased {n} homes{' there' * n}.", [f"He bought {n} homes{' there' * n}.", "No."]) for n in range(8)
+    ]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(default.rerank, *zip(*cases, strict=True))) == [default.rerank(*case) for case in cases]
+
+
+@pytest.mark.parametrize("arguments", [(None, ["a"]), ("a", "text"), ("a", [{"text": "b"}]), ("a", ["b" * 50_001])])
+def test_wrong_types_and_sizes(default, arguments):
+    with pytest.raises(PlainlyError):
+        default.rerank(*arguments)

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plainly import Edit
-from plainly.documents import layout
-from plainly.editing.consistency import Document
+from plainly.documents.passage import Passage, Piece
+from plainly.documents.places import places_of
+from plainly.editing.consistency import Wordings
 from plainly.editing.editor import Draft
 from plainly.editing.glossary import Terms
 from plainly.editing.levels import LEVELS, Level
@@ -72,8 +73,9 @@ def test_the_words_around_protected_spans_may_change():
 
 
 def test_a_quotation_covers_the_sentences_inside_it():
-    (block,) = layout.blocks(['He said: "It was late. We were tired. We left." Then he sat down.\n'])
-    assert [[place.source[start:end] for start, end in place.quotations] for place in block.places()] == [
+    text = 'He said: "It was late. We were tired. We left." Then he sat down.'
+    places = places_of(Passage((Piece(text, 0, len(text)),)))
+    assert [[place.source[start:end] for start, end in place.quotations] for place in places] == [
         ['"It was late.'],
         ["We were tired."],
         ['We left."'],
@@ -109,14 +111,14 @@ def test_an_edit_of_the_view_changes_only_its_own_words(pieces):
     assert splice(source, [view.restore((Change(start, start + 8, "buy"),))]) == source.replace("purchase", "buy")
 
 
-def settle(rows, **options):
+def settle(rows):
     """Each row is a sentence, a word in it, its chosen wording, and other wordings that passed."""
-    document, texts = Document(**options), []
+    document, texts = Wordings(), []
     for sentence, word, *wordings in rows:
         start = sentence.index(word)
         edits = [Edit(start, start + len(word), word, after, risk=0.01, kind="rewording") for after in wordings]
-        (block,) = layout.blocks([sentence])
-        texts.append(document.add(block, [Draft(describe(sentence, (0, 0), edits[:1]), tuple(edits[1:]))]).text)
+        (draft,) = document.settle([Draft(describe(sentence, (0, 0), edits[:1]), tuple(edits[1:]))])
+        texts.append(draft.sentence.text)
     return texts
 
 
@@ -136,7 +138,6 @@ def test_a_term_gets_one_wording_and_a_verb_need_not():
         "We offer a service.",
     ]
     assert settle(rows) == expected
-    assert settle(rows, lines=True)[1] == "Wages is taxed."
 
 
 def test_a_defined_term_stays_in_later_sentences():

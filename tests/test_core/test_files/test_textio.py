@@ -19,6 +19,7 @@ TEXT = "caf\u00e9 one\n\ntwo\n"
         TEXT.encode("utf-8-sig"),
         TEXT.encode("utf-16"),
         TEXT.encode("utf-16-be"),
+        TEXT.encode("utf-32"),
         TEXT.encode("cp1252"),
         TEXT.replace("\n", "\r\n").encode(),
         TEXT.replace("\n", "\r").encode(),
@@ -31,6 +32,7 @@ TEXT = "caf\u00e9 one\n\ntwo\n"
         "bom",
         "utf16",
         "utf16-no-bom",
+        "utf32",
         "windows-1252",
         "crlf",
         "cr",
@@ -43,6 +45,20 @@ def test_everyday_files_read_alike(write, content):
     assert read_lines(write("text", content)) == ["caf\u00e9 one", "", "two"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_file_longer_than_the_sample_of_its_encoding(write, encoding, pack):
+    lines = ["a", *["€é€ " * 400] * 2700]
+    assert read_lines(write("text", pack("\n".join(lines).encode(encoding)))) == lines
+
+
+def test_a_file_that_a_killed_run_left_is_taken_over(write, tmp_path):
+    for name in (".out.part", ".out.part.lock"):
+        write(name, "")
+    write_lines(tmp_path / "out", ["new"])
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+
+
 def test_unicode_separators_do_not_shift_lines(write):
     assert read_lines(write("text", "a\u2028b\x85c\x0cd\ne\n")) == ["a\u2028b\x85c\x0cd", "e"]
 
@@ -50,13 +66,14 @@ def test_unicode_separators_do_not_shift_lines(write):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("fine\nпривет\n".encode("cp1251"), "text, line 2: this is neither UTF-8 nor Windows-1252"),
+        ("fine\nпривет\n".encode("cp1251"), "text, line 2: this file mixes encodings, or is neither"),
+        ("café\n".encode("cp1252") + "café\n".encode(), "text, line 2: this file mixes encodings"),
         (b"%PDF-1.7\n", "text: this is a PDF file"),
         (b"a\n" + b"a" * 10_000_001, "text, line 2: this line is over the limit"),
         (b"fine\n\x00\x01", "text, line 2: this is binary"),
         (gzip.compress(b"line\n" * 1000, mtime=0)[:-12], "damaged or cut short"),
     ],
-    ids=["cyrillic", "pdf", "long-line", "binary", "short-gzip"],
+    ids=["cyrillic", "mixed", "pdf", "long-line", "binary", "short-gzip"],
 )
 def test_bad_bytes_are_named(write, content, message):
     with pytest.raises(InputError, match=message):

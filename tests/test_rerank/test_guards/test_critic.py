@@ -2,7 +2,6 @@
 
 import json
 import sys
-from pathlib import Path
 
 import pytest
 import torch
@@ -13,7 +12,7 @@ from rerank import Reranker
 from rerank.guards.critic import EditCritic, load_critic
 from rerank.guards.entailment import DEFAULT_MODEL
 from rerank.guards.readings import KEPT, NEW, OLD, read, share_out
-from support import ROOT, shell
+from support import ROOT, STORED, shell
 
 SOURCE = "Owners must ensure that their dogs are kept under control."
 SOUND = find_changes(SOURCE, "Owners must make sure that their dogs are kept under control.")
@@ -57,7 +56,7 @@ def test_edits_that_keep_clear_of_each_other_share_a_pass():
 
 
 def test_a_critic_of_version_1_judges_as_it_did():
-    critic = load_critic(Path(__file__).with_name("stored") / "critic-1.safetensors")
+    critic = load_critic(STORED / "critic-1.safetensors")
     assert critic.each(SOURCE, [SOUND])[0].wrong == pytest.approx(0.5368034839630127, abs=1e-4)
 
 
