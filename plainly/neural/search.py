@@ -14,6 +14,7 @@ _REJOINED = 3  # tokens of the source in a row, after which an edit is over
 _SKIPPED_FOR_A_TOKEN = 8
 _LONGEST_EDIT = 16
 _DRAFT = 6
+_HEAD_START = 2.3
 
 
 @dataclass(frozen=True)
@@ -50,16 +51,18 @@ class Branch:
         return [*tree.source[: self.start], *self.tokens, *tree.source[self.place(tree.source)[0] :]]
 
 
-def departures(tree: TokenTree, opening: int, *, beam: int, floor: float, penalty: float) -> list[Branch]:
+def departures(tree: TokenTree, opening: int, *, beam: int, floor: float, penalty: float, favoured: int = -1) -> list[Branch]:
     """The likeliest ways to leave the source and come back to it, each with a log-probability of at least `floor`.
 
     One pass gives the odds of leaving the source at every place. The sibling penalty (Kriz et al., Equation 1)
-    then spreads the beam over those places, so that it is not spent on synonyms of one word.
+    then spreads the beam over those places, so that it is not spent on synonyms of one word. A branch that begins
+    with the token `favoured` has a head start, which does not stay in its score.
     """
     nodes = [opening, *tree.add(opening, tree.source)]
     log_probs = tree.read(nodes)
     copied = np.searchsorted(tree.vocabulary, [*tree.source, tree.end])
     log_probs[range(len(nodes)), copied] = -math.inf
+    log_probs[:, torch.from_numpy(tree.vocabulary == favoured)] += _HEAD_START
     alive = [Branch(start, (), node, 0.0) for start, node in enumerate(nodes)]
     finished: list[Branch] = []
     for _ in range(_LONGEST_EDIT):
@@ -80,7 +83,7 @@ def departures(tree: TokenTree, opening: int, *, beam: int, floor: float, penalt
             break
         nodes = [tree.add(branch.node, branch.tokens[-1:])[0] for branch in alive]
         log_probs = tree.read(nodes)
-    return finished
+    return [replace(b, score=b.score - _HEAD_START) if b.tokens[0] == favoured else b for b in finished]
 
 
 def _likeliest(tree: TokenTree, nodes: Sequence[int]) -> dict[int, tuple[int, float]]:

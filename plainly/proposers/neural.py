@@ -76,7 +76,9 @@ class NeuralProposer:
             return len(branch.tokens) > _LONGEST_LINK or (rejoined and not _half_done(sentence, changes_of(branch)))
 
         opening = tree.begin(features([None])[0])
-        branches = departures(tree, opening, beam=BEAM, floor=math.log(least), penalty=PENALTY)
+        # A split gains most, and takes several new words, which makes each one unlikely.
+        (stop,) = self._bart.encode(".")
+        branches = departures(tree, opening, beam=BEAM, floor=math.log(least), penalty=PENALTY, favoured=stop)
         short: dict[Changes, float] = {}
         for branch in branches:
             if (changes := changes_of(branch)) and not _half_done(sentence, changes):
