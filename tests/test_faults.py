@@ -14,6 +14,7 @@ from plainly.proposers import ADAPTER_FILE, BUNDLED
 from plainly_core.files.textio import read_lines
 from plainly_core.files.writing import open_output
 from plainly_core.storage import Format
+from rerank.guards.rules import violations
 from support import SAMPLE, free_port, kill_at_random, shell, torchrun
 from treelabel import BUNDLED as TREE_MODEL
 
@@ -49,6 +50,11 @@ def test_an_endless_sentence_passes_through(write, plainly_cli, command):
     result = plainly_cli(command, "-i", write("in", [line]))
     assert result.lines == [line]
     assert "too long" in result.err
+
+
+def test_the_guards_do_not_labour_over_an_endless_sentence():
+    source = "Ann Lee met Bo Li and " * 2000
+    assert violations(source, source + "left.", "medium") == ["too long for the guards to check"]
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,9 @@ class Branch:
         return [*tree.source[: self.start], *self.tokens, *tree.source[self.place(tree.source)[0] :]]
 
 
-def departures(tree: TokenTree, opening: int, *, beam: int, floor: float, penalty: float, favoured: int = -1) -> list[Branch]:
+def departures(
+    tree: TokenTree, opening: int, *, beam: int, floor: float, penalty: float, favoured: int = -1
+) -> list[Branch]:
     """The likeliest ways to leave the source and come back to it, each with a log-probability of at least `floor`.
 
     One pass gives the odds of leaving the source at every place. The sibling penalty (Kriz et al., Equation 1)

@@ -12,15 +12,12 @@ from rerank.models import Models
 Veto = Callable[[str, str], Sequence[str]]  # from a source and a candidate to the reasons for rejecting it
 
 _MOST_RISK = {"light": 0.3, "medium": 0.5, "strong": 0.8}
-_LONGEST = 3000  # characters of a source and a candidate; the critic's cost grows with their square
 
 
 def _criticise(source: str, candidate: Candidate, models: Models, level: str) -> Candidate:
     source, text = plain_typography(source), plain_typography(candidate.text)
     risk = 0.0
     if text != source:
-        if len(source) + len(text) > _LONGEST:
-            return replace(candidate, rejected=("too long for the critic to check",))
         (verdict,) = models.critic.together(source, [find_changes(source, text)])
         risk = verdict.risk(may_drop=level != "light")
     reasons = ("may be ungrammatical or change the meaning",) if risk > _MOST_RISK[level] else ()

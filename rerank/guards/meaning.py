@@ -12,12 +12,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from plainly_core.english.changes import Change, find_changes
 from plainly_core.english.lexicon import content_stems, is_content_word
 from plainly_core.english.tokens import plain_typography, words
-from rerank.guards.rules import exact_violations, violations
+from rerank.guards.rules import LONGEST, exact_violations, violations
 
 if TYPE_CHECKING:
     from rerank.models import Models
 
-LONGEST = 3000  # characters of a source and a rewrite; the critic's cost grows with their square
 LIKELY = 0.5
 _MOST_SHOWN = 3
 _SURE = 0.99

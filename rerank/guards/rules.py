@@ -15,6 +15,7 @@ from plainly_core.english.tokens import plain_typography, words
 from plainly_core.errors import PlainlyError
 
 LEVELS = ("light", "medium", "strong")
+LONGEST = 3000  # characters of a source and a candidate; the guards' cost grows with their square
 
 
 def check_level(level: str) -> None:
@@ -54,7 +55,7 @@ def _terms_changed(old: Sequence[Quantity], new: Sequence[Quantity], candidate: 
     return False
 
 
-def _quantities(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
+def _quantities(source: str, candidate: str, *, may_drop: bool) -> Iterator[str]:
     old, new = quantities(source), quantities(candidate)
     invented = [quantity.written for quantity in new if quantity not in old]
     yield from (f'changes or invents the quantity "{written}"' for written in invented)
@@ -75,7 +76,7 @@ def _occurs(name: Name, text: str) -> bool:
     return f" {' '.join(name)} ".lower() in f" {' '.join(pieces(text))} ".lower()
 
 
-def _names(source: str, candidate: str, _: bool) -> Iterator[str]:
+def _names(source: str, candidate: str, *, may_drop: bool) -> Iterator[str]:
     old = names(source)
     for name in names(candidate):
         # Middle names may go.
@@ -88,7 +89,7 @@ def _names(source: str, candidate: str, _: bool) -> Iterator[str]:
             yield f'changes or invents the name "{" ".join(name)}"'
 
 
-def _negations(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
+def _negations(source: str, candidate: str, *, may_drop: bool) -> Iterator[str]:
     old = logic.negations(source, words(candidate.lower()))
     new = logic.negations(candidate, words(source.lower()))
     now_affirmed = [word for word in Counter(old) - Counter(new) if _has(_stems(candidate), word)]
@@ -107,7 +108,7 @@ def _negations(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
         yield "drops a negation"
 
 
-def _conditions(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
+def _conditions(source: str, candidate: str, *, may_drop: bool) -> Iterator[str]:
     old, new = logic.conditions(source), logic.conditions(candidate)
     if not may_drop:
         yield from (f'drops the condition "{kind}"' for kind in old - new)
@@ -117,7 +118,7 @@ def _conditions(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
     )
 
 
-def _modals(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
+def _modals(source: str, candidate: str, *, may_drop: bool) -> Iterator[str]:
     old, new = logic.modals(source), logic.modals(candidate)
     if logic.confuses_ban_and_choice(source, candidate):
         yield 'confuses "need not" and "must not"'
@@ -139,7 +140,7 @@ def _split_off(candidate: str, clause: str) -> bool:
     return len(words(clause)) > 2 and any(own & stems and len(stems) <= len(own) + 3 for stems in later)
 
 
-def _lists(source: str, candidate: str, may_drop: bool) -> Iterator[str]:
+def _lists(source: str, candidate: str, *, may_drop: bool) -> Iterator[str]:
     old = lists.list_items(source, partial(_split_off, candidate))
     joined = lists.conjunctions(source)
     if any(joined.get(pair, word) != word for pair, word in lists.conjunctions(candidate).items()):
@@ -164,11 +165,13 @@ def lost_terms(source: str, candidate: str, keep: Sequence[str]) -> list[str]:
 def violations(source: str, candidate: str, level: str) -> list[str]:
     """Every reason to reject the candidate. "strong" allows dropping what the other levels do not."""
     source, candidate = plain_typography(source), plain_typography(candidate)
+    if len(source) + len(candidate) > LONGEST:
+        return [] if source == candidate else ["too long for the guards to check"]
     reasons = [f"changes or drops {text}" for text in sorted(literals(source) - literals(candidate))]
     reasons += [f"invents {text}" for text in sorted(literals(candidate) - literals(source))]
     source, candidate = without_literals(source), without_literals(candidate)
     for guard in (_quantities, _names, _negations, _conditions, _modals, _lists):
-        reasons += guard(source, candidate, level == "strong")
+        reasons += guard(source, candidate, may_drop=level == "strong")
     return list(dict.fromkeys(reasons))
 
 
