@@ -27,7 +27,6 @@ def rerank() -> Iterator[Row]:
     reranker = Reranker("fas", models=folder)
     models = Models(folder)
     gensim = Doc2Vec.load(str(folder / "gensim"))
-    gensim.wv.expandos["sample_int"][:] = 2**32 - 1  # no word is dropped at random, as none is by us
 
     def vector(text: str) -> np.ndarray:
         found = gensim.infer_vector(tokens(text.lower()), alpha=0.05, min_alpha=0.001, epochs=30)

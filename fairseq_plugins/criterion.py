@@ -18,7 +18,14 @@ from torch import Tensor
 
 from fairseq_plugins.command import exit_on_bad_input
 from plainly_core.errors import PlainlyError
-from plainly_core.method.loss_weights import TokenWeights, read_complexities, vocabulary_log_weights
+from plainly_core.files.textio import parse_object, read_lines
+from plainly_core.method.loss_weights import (
+    TokenWeights,
+    as_sentencepiece,
+    is_numbered,
+    read_complexities,
+    vocabulary_log_weights,
+)
 
 _Mode: Any = ChoiceEnum(["token", "paper"])
 
@@ -35,7 +42,19 @@ class ComplexityWeightedConfig(LabelSmoothedCrossEntropyCriterionConfig):
         default="token",
         metadata={"help": "token: weigh each reference token's loss; paper: Algorithm 2 as it is written"},
     )
+    complexity_pieces: str = field(
+        default="", metadata={"help": "GPT-2's encoder.json, for a dictionary of numbered pieces such as BART's"}
+    )
     train_subset: str = II("dataset.train_subset")
+
+
+def _spelled(symbols: list[str], pieces: str) -> list[str]:
+    if pieces:
+        names = {str(number): piece for piece, number in parse_object("".join(read_lines(pieces)), pieces).items()}
+        symbols = [names.get(symbol, symbol) for symbol in symbols]
+    if is_numbered(symbols):
+        raise PlainlyError("this dictionary holds numbered pieces; give GPT-2's encoder.json as --complexity-pieces")
+    return list(map(as_sentencepiece, symbols))
 
 
 @register_criterion("complexity_weighted_cross_entropy", dataclass=ComplexityWeightedConfig)
@@ -44,7 +63,6 @@ class ComplexityWeightedCrossEntropy(LabelSmoothedCrossEntropyCriterion):
 
     def __init__(self, cfg: ComplexityWeightedConfig, task: Any) -> None:
         super().__init__(task, cfg.sentence_avg, cfg.label_smoothing, cfg.ignore_prefix_size, cfg.report_accuracy)
-        self.symbols: list[str] = task.target_dictionary.symbols
         self.token_weights: TokenWeights | None = None
         # Not a buffer: --fp16 would halve it, and checkpoints would store it.
         self.log_weights: Tensor | None = None
@@ -54,6 +72,7 @@ class ComplexityWeightedCrossEntropy(LabelSmoothedCrossEntropyCriterion):
             if not 0 <= cfg.complexity_alpha < math.inf:
                 raise PlainlyError(f"--complexity-alpha must be 0 or more, not {cfg.complexity_alpha}")
             complexities = read_complexities(cfg.complexity_weights)
+            self.symbols = _spelled(task.target_dictionary.symbols, cfg.complexity_pieces)
             if str(cfg.complexity_mode) == "paper":
                 weights = vocabulary_log_weights(self.symbols, complexities, cfg.complexity_alpha)
                 self.log_weights = torch.from_numpy(weights)

@@ -43,24 +43,24 @@ def forbid_foreign_placeholders(generator: Any, dictionary: Any, source_dictiona
         return
     columns = torch.tensor([dictionary.index(name) for name in names])
     in_source = torch.tensor([source_dictionary.indices.get(name, -1) for name in names])
-    generate = generator._generate
+    generate = generator.generate
     search_step = generator.search.step
     bias = torch.empty(0)  # (batch, placeholders): 0 or -inf
 
-    def generate_with_bias(sample: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+    def generate_with_bias(models: Any, sample: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         nonlocal bias, columns
         source = sample["net_input"]["src_tokens"]
         present = (source.unsqueeze(2) == in_source.to(source.device)).any(dim=1)
         bias = torch.where(present, 0.0, -math.inf)
         columns = columns.to(source.device)
         # Without ids, fairseq tells the search which rows of the batch are still unfinished.
-        return generate({key: value for key, value in sample.items() if key != "id"}, *args, **kwargs)
+        return generate(models, {key: value for key, value in sample.items() if key != "id"}, *args, **kwargs)
 
     def step_with_bias(step: int, lprobs: Tensor, scores: Tensor, tokens: Tensor, rows: Tensor) -> Any:
         lprobs[:, :, columns] += bias[rows].unsqueeze(1)
         return search_step(step, lprobs, scores, tokens, rows)
 
-    generator._generate = generate_with_bias
+    generator.generate = generate_with_bias
     generator.search.step = step_with_bias
 
 

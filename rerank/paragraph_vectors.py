@@ -13,6 +13,7 @@ from rerank.encoders import unit
 _FORMAT = Format("plainly-paragraph-vectors", 1)
 _NEGATIVES = 5  # for each word
 _NOISE_WORDS = 192
+_SAMPLE = 1e-4  # words that are more frequent than this are often skipped
 # Steps of inference. They add up to the learning rates of gensim's 30 passes from 0.05 down to 0.001.
 _STEPS = (0.02, 0.045, 0.1, 0.2, 0.4)
 
@@ -33,7 +34,9 @@ def train_doc2vec(sentences: Iterable[str], *, size: int = 100, epochs: int = 5,
     doc2vec = require("gensim.models.doc2vec", extra="doc2vec")
     documents = _Documents(sentences)
     # One worker, because gensim's threads race and make every run differ.
-    model = doc2vec.Doc2Vec(vector_size=size, dm=0, negative=_NEGATIVES, workers=1, min_count=2, sample=1e-4, seed=seed)
+    model = doc2vec.Doc2Vec(
+        vector_size=size, dm=0, negative=_NEGATIVES, workers=1, min_count=2, sample=_SAMPLE, seed=seed
+    )
     model.build_vocab(documents)
     if not len(model.wv):
         raise PlainlyError("the text is too short to train Paragraph Vectors: no word occurs twice")
@@ -55,6 +58,8 @@ class ParagraphVectors:
         self._counts = counts
         self._weights = output_weights
         self._rows = {word: row for row, word in enumerate(counts)}
+        rarity = _SAMPLE * sum(counts.values()) / np.array(list(counts.values()))
+        self._kept = np.minimum(np.sqrt(rarity) + rarity, 1.0)  # the chance that gensim does not skip each word
         # gensim draws noise words at random. Evenly spaced quantiles of the same distribution stand for them all.
         chances = np.cumsum(np.array(list(counts.values())) ** 0.75)
         drawn = np.searchsorted(chances, chances[-1] * (np.arange(_NOISE_WORDS) + 0.5) / _NOISE_WORDS)
@@ -75,12 +80,12 @@ class ParagraphVectors:
             return cls(fields["counts"], arrays["output_weights"])
 
     def _bags(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """How often each text has each of their words, (texts, words); and those words' weights."""
+        """How often each text counts each of their words, (texts, words); and those words' weights."""
         found = [[self._rows[word] for word in tokens(text.lower()) if word in self._rows] for text in texts]
         rows, columns = np.unique(np.array([row for text in found for row in text], dtype=int), return_inverse=True)
         bags = np.zeros((len(texts), len(rows)))
         np.add.at(bags, (np.repeat(np.arange(len(texts)), list(map(len, found))), columns), 1)
-        return bags, self._weights[rows].astype(np.float64)
+        return bags * self._kept[rows], self._weights[rows].astype(np.float64)
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """Follow the mean path of gensim's `infer_vector` from zero, for all texts at once and with no randomness.

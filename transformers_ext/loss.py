@@ -11,7 +11,7 @@ from transformers import Seq2SeqTrainer
 from plainly_core.complexity.word import WordComplexity
 from plainly_core.english.tokens import group_pieces
 from plainly_core.errors import PlainlyError, StrPath
-from plainly_core.method.loss_weights import TokenWeights, content_words, read_complexities
+from plainly_core.method.loss_weights import TokenWeights, as_sentencepiece, content_words, read_complexities
 
 _IGNORED = -100
 
@@ -67,7 +67,7 @@ def _symbols(tokenizer: Any) -> dict[int, str]:
 
     def respelled(symbol: str) -> str:
         if marks_starts:
-            return symbol.replace("Ġ", "▁").replace("Ċ", "▁")
+            return as_sentencepiece(symbol)
         return symbol[2:] if symbol.startswith("##") else "▁" + symbol
 
     return {token: respelled(symbol) for symbol, token in vocabulary.items() if token not in special}

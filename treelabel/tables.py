@@ -55,7 +55,8 @@ def _ppdb_rule(line: str, path: StrPath, number: int) -> Rule | None:
     fields = [field.strip() for field in line.split("|||")]
     if len(fields) < 4 or "=" not in fields[3]:
         raise InputError(path, "expected LHS ||| phrase ||| paraphrase ||| features", number)
-    cost = dict(item.partition("=")[::2] for item in fields[3].split()).get("p(e|f)", "NA")
+    features = dict(item.partition("=")[::2] for item in fields[3].split())
+    cost = features.get("-logp(e2|e1)") or features.get("p(e|f)", "NA")  # its names in PPDB 2.0 and 1.0
     if cost == "NA" or (any(fields[5:6]) and fields[5] not in _SAME_MEANING):
         return None
     return fields[1], fields[2], math.exp(-max(0.0, parse_number(cost, path, number)))
@@ -84,6 +85,14 @@ def iter_rules(path: StrPath) -> Iterator[Rule]:
     else:
         rows = numeric_rows(split_rows(chain(top, lines), path, corpus=True), path, texts=2)
         yield from (_table_rule(cells, path, number) for number, cells in rows)
+
+
+def check_has_rules(path: StrPath) -> None:
+    """It reads only as far as the first."""
+    if not any(chance == 0 or _usable(old.lower(), new.lower()) for old, new, chance in iter_rules(path)):
+        raise InputError(
+            path, "holds no rule that simplifies. Is it PPDB, SimplePPDB++, or a table with probabilities?"
+        )
 
 
 def build_table(rules: Iterable[Rule]) -> Table:

@@ -80,7 +80,12 @@ def _train(args: argparse.Namespace) -> None:
         raise PlainlyError("--int8 is for the CPU; add --device cpu, or leave it out")
     if args.bfloat16 and device == "cpu" and not cpu_has_bfloat16():
         raise PlainlyError("this CPU has no bfloat16 arithmetic, so --bfloat16 would be very slow; use --int8")
-    valid = [pair for pair in read_corpus(args.valid)["train"] if pair.source and pair.target] if args.valid else None
+    valid = None
+    if args.valid:
+        splits = read_corpus(args.valid)
+        if "valid" not in splits and Path(args.valid[0]).is_dir():
+            raise InputError(args.valid[0], "has no validation split, *.ori.valid.src")
+        valid = [pair for pair in splits.get("valid") or splits["train"] if pair.source and pair.target]
     start = None
     if args.start_from:
         if Path(args.start_from).resolve() == args.output.resolve():

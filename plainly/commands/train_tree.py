@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from plainly_core.errors import InputError, PlainlyError
+from plainly_core.files.writing import is_stream
 from plainly_core.running.command import Subparsers, add_command, add_device_option, at_least, progress
 from plainly_core.running.devices import choose_device
 
@@ -42,6 +43,9 @@ def _train(args: argparse.Namespace) -> None:
     if not (args.compressions or args.pairs):
         raise PlainlyError("nothing to train on: give --compressions, --pairs or both")
     device = choose_device(args.device)
+    for path in args.table:
+        if not is_stream(path):  # a pipe cannot be read twice
+            tables.check_has_rules(path)
     triples, valid = (corpus.read_triples(paths) if paths else [] for paths in (args.compressions, args.valid))
     given = list(parsing.read_conllu(args.conllu)) if args.conllu else None
     if given is not None and len(given) != len(triples):

@@ -15,7 +15,7 @@ from plainly.neural import controls
 from plainly_core.complexity.word import WordComplexity
 from plainly_core.corpora.pairs import Pair
 from plainly_core.english.tokens import plain_typography, tokens
-from plainly_core.method.loss_weights import TokenWeights, content_words
+from plainly_core.method.loss_weights import TokenWeights, as_sentencepiece, content_words
 
 logger = logging.getLogger(__name__)
 
@@ -50,8 +50,7 @@ def make_examples(pairs: Sequence[Pair], tokenizer: Any, alpha: float) -> list[E
     targets = [plain_typography(pair.target or "") for pair in pairs]
     source_ids = tokenizer(sources, split_special_tokens=True).input_ids
     target_ids = tokenizer(targets, add_special_tokens=False, split_special_tokens=True).input_ids
-    # BART marks the start of a word as SentencePiece does, with another sign.
-    pieces = [[piece.replace("Ġ", "▁") for piece in tokenizer.convert_ids_to_tokens(ids)] for ids in target_ids]
+    pieces = [list(map(as_sentencepiece, tokenizer.convert_ids_to_tokens(ids))) for ids in target_ids]
     weigh = _token_weights(targets, pieces, alpha)
     features = torch.from_numpy(controls.features(list(map(_request, sources, targets))))
     examples = [

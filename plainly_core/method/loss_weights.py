@@ -57,8 +57,18 @@ def read_complexities(path: StrPath) -> dict[str, float]:
     return complexities
 
 
-def has_subwords(vocabulary: Iterable[str]) -> bool:
-    return any(symbol.endswith("@@") or symbol.startswith("▁") for symbol in vocabulary)
+def is_numbered(vocabulary: Sequence[str]) -> bool:
+    """fairseq writes each of GPT-2's pieces as its number."""
+    return 2 * sum(map(str.isdecimal, vocabulary)) > len(vocabulary)
+
+
+def has_subwords(vocabulary: Sequence[str]) -> bool:
+    return is_numbered(vocabulary) or any(s.endswith("@@") or s.startswith(("▁", "Ġ")) for s in vocabulary)
+
+
+def as_sentencepiece(symbol: str) -> str:
+    """GPT-2 marks the start of a word as SentencePiece does, with other signs."""
+    return symbol.replace("Ġ", "▁").replace("Ċ", "▁")
 
 
 def vocabulary_log_weights(vocabulary: Sequence[str], complexities: Mapping[str, float], alpha: float) -> np.ndarray:

@@ -91,6 +91,10 @@ def test_the_weighted_model_prefers_the_easy_synonym(work, model):
     assert easy_share(work, model) == pytest.approx(25 / 26, abs=0.05)
 
 
+def test_printing_alignments_changes_nothing(work, model, diverse):
+    assert_same(generate(work, model, "--sibling-penalty", 3, "--print-alignment"), diverse)
+
+
 def test_algorithm_2_as_written_prefers_the_hard_one(work):
     train(work, "paper", *weighted(work, "--complexity-mode", "paper"))
     assert easy_share(work, work / "paper" / "checkpoint_last.pt") == pytest.approx(1 / 26, abs=0.05)

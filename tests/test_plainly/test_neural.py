@@ -213,6 +213,19 @@ def test_training_goes_on_from_an_adapter(backbone, parts, plainly_cli, tmp_path
         assert message in plainly_cli(*command, *options, status=2).err
 
 
+def test_a_folder_gives_its_validation_split(backbone, plainly_cli, tmp_path):
+    for split in ("train", "valid"):
+        for side, ending in (("complex", "src"), ("simple", "dst")):
+            lines = (SAMPLE / f"{split}.{side}").read_text().splitlines(keepends=True)[:8]
+            (tmp_path / f"w.ori.{split}.{ending}").write_text("".join(lines))
+    command = ["train", "neural", "--train", tmp_path, "--filter", "none", "--backbone", backbone, "--epochs", 1]
+    folder, files = (
+        plainly_cli(*command, "--valid", *valid, "-o", tmp_path / str(len(valid))).out.split()[-1]
+        for valid in ([tmp_path], sorted(tmp_path.glob("*.valid.*"), reverse=True))
+    )
+    assert folder == files
+
+
 def test_a_file_with_no_pair_is_named(plainly_cli, write, tmp_path):
     pairs = write("pairs.tsv", ["complex\tsimple"])
     assert "pairs.tsv" in plainly_cli("train", "neural", "--train", pairs, "-o", tmp_path / "model", status=2).err

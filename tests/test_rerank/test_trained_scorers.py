@@ -11,6 +11,7 @@ from plainly_core.english.tokens import tokens
 from plainly_core.files.textio import read_lines
 from plainly_core.language_models.ngram import NgramModel
 from rerank import PlainlyError, Reranker
+from rerank.encoders import unit
 from rerank.paragraph_vectors import ParagraphVectors, train_doc2vec
 from support import SAMPLE, needs, shell
 
@@ -53,23 +54,24 @@ def test_paragraph_vectors_are_stored_whole_and_ignore_their_neighbours(tmp_path
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2]
 
 
-def test_inference_agrees_with_the_mean_of_gensims(data):
+def test_inference_agrees_with_gensim_as_well_as_gensim_does_with_itself(data):
     sentences = read_lines(data / "asset" / "asset.valid.orig")
-    model = train_doc2vec(sentences, epochs=30)
-    model.wv.expandos["sample_int"][:] = 2**32 - 1  # we drop no word at random
-    for text, ours in zip(sentences[:10], ParagraphVectors.from_gensim(model).encode(sentences[:10]), strict=True):
-        theirs = sum(model.infer_vector(tokens(text.lower()), alpha=0.05, epochs=30) for _ in range(10))
-        assert ours @ theirs / np.linalg.norm(theirs) > 0.9
+    model = train_doc2vec(sentences, epochs=60)
+    first, second = (
+        unit(np.array([model.infer_vector(tokens(text.lower()), alpha=0.05, epochs=30) for text in sentences[:50]]))
+        for _ in range(2)
+    )
+    assert (ParagraphVectors.from_gensim(model).encode(sentences[:50]) * first).sum() >= (second * first).sum()
 
 
 def test_every_process_gives_the_same_output(models, nbest):
-    command = ["plainly-rerank", "run", nbest, "--models", models, "--clusters", 4, "--explain"]
+    command = ["plainly-rerank", "run", nbest, "--weights", "fas", "--models", models, "--clusters", 4, "--explain"]
     first, second = (shell(*command, env={**os.environ, "PYTHONHASHSEED": seed}).stdout for seed in "12")
     assert first == second
 
 
 def test_explain_shows_every_candidate_and_the_same_choice(models, nbest, rerank_cli, write):
-    options = ["--models", models, "--clusters", 4]
+    options = ["--weights", "fas", "--models", models, "--clusters", 4]
     explained = rerank_cli("run", nbest, *options, "--explain").lines
     chosen = rerank_cli("run", nbest, *options).lines
     assert [json.loads(line)["text"] for line in explained] == chosen

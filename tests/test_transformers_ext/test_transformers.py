@@ -1,5 +1,6 @@
 """A tiny BART with random weights, through the real `Trainer` and `generate`."""
 
+import json
 import math
 from types import SimpleNamespace
 
@@ -48,18 +49,22 @@ def test_alpha_zero_trains_as_the_stock_trainer_does(tokenizer, tmp_path):
 
 
 @needs("fairseq")
-def test_the_loss_is_the_fairseq_plugins(tokenizer, write):
+def test_the_loss_is_the_fairseq_plugins_on_numbered_pieces(tokenizer, write):
     from fairseq_plugins.criterion import ComplexityWeightedConfig, ComplexityWeightedCrossEntropy
 
     labels = tokenizer(TARGETS[:1], add_special_tokens=False, return_tensors="pt").input_ids
     logits = torch.randn(*labels.shape, len(tokenizer), generator=torch.Generator().manual_seed(0))
     weights = write("weights", ["big\t0", "magnificent\t3", "house\t1"])
     ours = WeightedLoss(tokenizer, labels, weights=weights)({"logits": logits}, labels, 1)
-    symbols = [symbol.replace("Ġ", "▁") for symbol in tokenizer.convert_ids_to_tokens(range(len(tokenizer)))]
+    symbols = [str(number) for number in range(len(tokenizer))]
+    pieces = write("encoder.json", json.dumps(tokenizer.get_vocab()))
     dictionary = SimpleNamespace(symbols=symbols, pad=lambda: tokenizer.pad_token_id)
     task = SimpleNamespace(target_dictionary=dictionary, datasets=["train"], dataset=lambda _: [{"target": labels[0]}])
     settings = ComplexityWeightedConfig(complexity_weights=str(weights), train_subset="train", sentence_avg=False)
     model = SimpleNamespace(get_normalized_probs=lambda *_, **__: logits.log_softmax(2), get_targets=lambda *_: labels)
+    with pytest.raises(SystemExit):
+        ComplexityWeightedCrossEntropy(settings, task)
+    settings.complexity_pieces = str(pieces)
     theirs, plain = ComplexityWeightedCrossEntropy(settings, task).compute_loss(model, None, None)
     assert ours.item() == pytest.approx(theirs.item())
     assert ours.item() != pytest.approx(plain.item())

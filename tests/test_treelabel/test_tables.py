@@ -38,6 +38,17 @@ def test_ppdb_rules_must_simplify_and_go_by_frequency_times_probability(write, t
     assert [text for text, _ in read_table(tmp_path / "table")["purchase"]] == ["buy", "shop", "get"]
 
 
+def test_the_feature_names_of_ppdb_2(write):
+    line = "[JJ] ||| enormous ||| big ||| PPDB2.0Score=4 -logp(e1|e2)=3 -logp(e2|e1)=2 ||| 0-0 ||| Equivalence"
+    assert list(iter_rules(write("ppdb", [line]))) == [("enormous", "big", math.exp(-2))]
+
+
+def test_a_table_that_yields_no_rule_is_an_error(write, plainly_cli, tmp_path):
+    pairs, table = write("pairs.tsv", ["It is enormous.\tIt is big."]), write("ppdb", [ppdb("buy", "purchase", 1)])
+    command = ["train", "tree", "--pairs", pairs, "--table", table, "-o", tmp_path / "model"]
+    assert "ppdb: holds no rule" in plainly_cli(*command, status=2).err
+
+
 def test_simple_ppdb_says_which_side_is_harder(write):
     rules = iter_rules(write("simple", ["purchase\tbuy\t0.8\t5.0", "use\tutilize\t-1.1\t4.0"]))
     assert list(rules) == [("purchase", "buy", 1.0), ("utilize", "use", math.exp(-1))]
