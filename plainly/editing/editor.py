@@ -95,7 +95,7 @@ class Editor:
             view.text,
             proposals,
             self._protected(place, view),
-            models.critic,
+            models.judge,
             settings.level,
             versions=settings.versions,
             grade=settings.grade,

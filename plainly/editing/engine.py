@@ -6,8 +6,8 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING
 
+from plainly.editing.judge import Judge, TrackRecord
 from plainly.proposers import BUNDLED, ENGINES, Proposer, default_engine
 from plainly.proposers.wording import WordingProposer
 from plainly_core.errors import PlainlyError, StrPath
@@ -15,14 +15,11 @@ from plainly_core.running.devices import choose_device
 from plainly_core.running.threads import in_threads
 from rerank.guards import CRITIC
 
-if TYPE_CHECKING:
-    from rerank.guards.critic import Critic
-
 
 @dataclass(frozen=True)
 class Models:
     proposers: Sequence[Proposer]
-    critic: "Critic"
+    judge: Judge
     workers: int = 1  # sentences to edit at once
 
 
@@ -76,7 +73,8 @@ class Engine:
         load = partial(load_critic, own if own.is_file() else CRITIC, device=self._device)
         workers = torch.get_num_threads()
         parts: list = in_threads(workers, [self._proposer, load])
-        return Models([parts[0], WordingProposer()], parts[1], workers)
+        judge = Judge(parts[1], TrackRecord.load(BUNDLED / "track-record.safetensors"))
+        return Models([parts[0], WordingProposer()], judge, workers)
 
     def models(self) -> Models:
         with self._loading:

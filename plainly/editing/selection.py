@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import TYPE_CHECKING
 
+from plainly.editing.judge import Judge
 from plainly.editing.levels import Level
 from plainly.editing.proposal import Proposal, apply, kind_of
 from plainly.editing.protected import Span, broken_form, lost_names, touched
@@ -16,7 +17,7 @@ from rerank.guards.readings import words_between
 from rerank.guards.rules import violations
 
 if TYPE_CHECKING:
-    from rerank.guards.critic import Critic, Verdict
+    from rerank.guards.critic import Verdict
 
 _MOST_EDITS = 18  # in the search for the best set
 _MOST_FOR_A_GRADE = 5  # edits, in the search for the fewest
@@ -94,38 +95,36 @@ def best_set(sentence: str, edits: Sequence[Judged], level: Level) -> list[Judge
     return search([], sorted(edits, key=lambda edit: -worth([edit]))[:_MOST_EDITS], [])
 
 
-def _check_whole(sentence: str, chosen: list[Judged], critic: "Critic", level: Level) -> list[Judged]:
+def _check_whole(sentence: str, chosen: list[Judged], judge: Judge, level: Level) -> list[Judged]:
     """Edits that are each right may be wrong together. Gives them with their risks as they now read, or rejected."""
     if len(chosen) < 2:
         return chosen
     for count in range(2, len(chosen) + 1) if objections(sentence, [e.proposal for e in chosen], level) else ():
         if reasons := objections(sentence, [edit.proposal for edit in chosen[:count]], level):
             return [replace(chosen[count - 1], rejected=reasons)]
-    verdicts = critic.together(sentence, [edit.proposal.changes for edit in chosen])
+    verdicts = judge.together(sentence, [edit.proposal for edit in chosen])
     again = (_weigh(sentence, edit.proposal, verdict, level) for edit, verdict in zip(chosen, verdicts, strict=True))
     return [max(pair, key=lambda edit: edit.risk) for pair in zip(chosen, again, strict=True)]
 
 
-def _choose(
-    sentence: str, edits: Sequence[Judged], critic: "Critic", level: Level
-) -> tuple[list[Judged], list[Judged]]:
+def _choose(sentence: str, edits: Sequence[Judged], judge: Judge, level: Level) -> tuple[list[Judged], list[Judged]]:
     """The best set that passes whole, and the edits that fell on the way to it."""
     pool = {edit.proposal: edit for edit in edits}
     while True:
         chosen = best_set(sentence, [edit for edit in pool.values() if not edit.rejected], level)
-        checked = _check_whole(sentence, chosen, critic, level)
+        checked = _check_whole(sentence, chosen, judge, level)
         if not any(edit.rejected for edit in checked) and total_risk(checked) <= level.limit:
             return checked, [edit for edit in pool.values() if edit.rejected]
         # Risks only rise here, so this ends.
         pool.update((edit.proposal, edit) for edit in checked)
 
 
-def _fewest(sentence: str, best: list[Judged], critic: "Critic", level: Level, grade: float) -> list[Judged]:
+def _fewest(sentence: str, best: list[Judged], judge: Judge, level: Level, grade: float) -> list[Judged]:
     """The fewest of the edits that reach a grade, and of those the safest. All of them, if they fall short."""
     for count in range(1, min(len(best), _MOST_FOR_A_GRADE + 1)):
         for chosen in sorted(combinations(best, count), key=total_risk):
             if not is_above(apply(sentence, [edit.proposal for edit in chosen]), grade):
-                checked = _check_whole(sentence, list(chosen), critic, level)
+                checked = _check_whole(sentence, list(chosen), judge, level)
                 if not any(edit.rejected for edit in checked) and total_risk(checked) <= level.limit:
                     return checked
     return best
@@ -135,7 +134,7 @@ def select(
     sentence: str,
     proposals: Iterable[Proposal],
     protected: Sequence[Span],
-    critic: "Critic",
+    judge: Judge,
     level: Level,
     *,
     versions: int = 1,
@@ -148,18 +147,18 @@ def select(
             rejected.append(Judged(proposal, rejected=tuple(dict.fromkeys(reasons))))
         else:
             allowed.append(proposal)
-    verdicts = critic.each(sentence, [proposal.changes for proposal in allowed])
+    verdicts = judge.each(sentence, allowed)
     judged = [_weigh(sentence, proposal, verdict, level) for proposal, verdict in zip(allowed, verdicts, strict=True)]
-    best, fallen = _choose(sentence, judged, critic, level)
+    best, fallen = _choose(sentence, judged, judge, level)
     passed = [edit for edit in judged if edit.proposal not in {other.proposal for other in fallen}]
     if grade is not None:
-        best = _fewest(sentence, best, critic, level, grade)
+        best = _fewest(sentence, best, judge, level, grade)
     found = {apply(sentence, [edit.proposal for edit in best]): best}
     # Each alternative does without one of the best set's edits, the riskiest first.
     for spared in sorted(best, key=lambda edit: -edit.risk):
         if len(found) == versions:
             break
-        other, _ = _choose(sentence, [edit for edit in passed if edit.proposal != spared.proposal], critic, level)
+        other, _ = _choose(sentence, [edit for edit in passed if edit.proposal != spared.proposal], judge, level)
         if other:
             found.setdefault(apply(sentence, [edit.proposal for edit in other]), other)
     return Selection(list(found.values()), passed, [*rejected, *fallen])

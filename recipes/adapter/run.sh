@@ -53,3 +53,5 @@ train_critic() {
 
 labels=$RECIPE/labels
 train_critic first-critic --train "$labels"/{round-1,hard-cases,written-contrasts,free-rewrites}.jsonl
+train_critic second-critic --start-from "$WORK/first-critic.safetensors" \
+    --train "$labels"/{round-2,written,written-rewrites}.jsonl
