@@ -1,6 +1,6 @@
 """The verdict on an edit: the critic's reading of it, weighed with how the same edit was labelled elsewhere.
 
-The critic reads the context, but is slow to learn that one swap is nearly always safe and another seldom. A count knows.
+The critic reads the context, but is slow to learn that one swap is nearly always safe and another seldom.
 """
 
 import math

@@ -55,3 +55,8 @@ labels=$RECIPE/labels
 train_critic first-critic --train "$labels"/{round-1,hard-cases,written-contrasts,free-rewrites}.jsonl
 train_critic second-critic --start-from "$WORK/first-critic.safetensors" \
     --train "$labels"/{round-2,written,written-rewrites}.jsonl
+train_critic critic --start-from "$WORK/second-critic.safetensors" --learning-rate 0.0008 \
+    --train "$labels"/{round-3,hard-cases,written-contrasts,free-rewrites}.jsonl --splits "$labels"/round-{1,2}.jsonl
+
+step "$WORK/track-record.safetensors" python "$RECIPE/count_record.py" "$prose" "$WORK/critic.safetensors" \
+    "$WORK/track-record.safetensors" "$labels/valid-edits.jsonl" "$labels"/round-?.jsonl

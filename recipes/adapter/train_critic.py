@@ -16,6 +16,7 @@ from sklearn.metrics import roc_auc_score
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from plainly.editing.proposal import kind_of
 from plainly_core.english.changes import Change
 from plainly_core.running.processes import Group, process_group
 from rerank.guards.critic import BACKBONE, EditCritic, read_tensors
@@ -38,6 +39,7 @@ WEIGHTS = torch.tensor([1.0, 0.5, 0.3])
 class Example(NamedTuple):
     reading: Reading
     labels: str
+    has_split: bool
 
 
 def make_examples(critic: EditCritic, rows: Iterable[dict], order: random.Random) -> list[Example]:
@@ -48,7 +50,8 @@ def make_examples(critic: EditCritic, rows: Iterable[dict], order: random.Random
         edits = [tuple(Change(*change) for change in changes) for _, *changes in labelled]
         for group in share_out(row["source"], edits):
             reading = read(critic.tokenizer, row["source"], [edits[index] for index in group])
-            examples.append(Example(reading, "".join(labelled[index][0] for index in group)))
+            has_split = any(kind_of(row["source"], edits[index]) == "split" for index in group)
+            examples.append(Example(reading, "".join(labelled[index][0] for index in group), has_split))
     return examples
 
 
@@ -108,6 +111,7 @@ def main() -> None:
     parser.add_argument("prose")
     parser.add_argument("output", type=Path)
     parser.add_argument("--train", nargs="+", required=True)
+    parser.add_argument("--splits", nargs="+", default=[], help="more labels, of which only the splits are wanted")
     parser.add_argument("--valid", required=True)
     parser.add_argument("--start-from", type=Path)
     parser.add_argument("--backbone", default=BACKBONE)
@@ -120,7 +124,10 @@ def main() -> None:
     critic = EditCritic(args.backbone)
     critic.adapt(read_tensors(args.start_from)[0] if args.start_from else critic.new_tensors(RANK), train=True)
     rows = list(read_rows(args.prose, *args.train))
-    steps = [batch for _ in range(args.epochs) for batch in batches(make_examples(critic, rows, order), order)]
+    steps = []
+    for _ in range(args.epochs):
+        splits = [each for each in make_examples(critic, read_rows(args.prose, *args.splits), order) if each.has_split]
+        steps += batches([*make_examples(critic, rows, order), *splits], order)
     valid = make_examples(critic, read_rows(args.prose, args.valid), random.Random(0))
     with process_group() as group:
         train(critic, steps, args.learning_rate, group)
