@@ -21,8 +21,8 @@ _BOLD = (
     Controls(length=0.7, rewriting=0.25, difficulty=0.7, splits=0),
 )
 _ROWS = (
-    Level("light", least=0.03, price=40, limit=0.05),
-    Level("medium", least=0.02, price=20, limit=0.1),
+    Level("light", least=0.03, price=80, limit=0.05),
+    Level("medium", least=0.02, price=40, limit=0.15),
     Level("strong", least=0.02, price=3, limit=0.6, may_drop=True, requests=_BOLD),
 )
 LEVELS = {level.name: level for level in _ROWS}

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _MOST_EDITS = 18  # in the search for the best set
 _MOST_FOR_A_GRADE = 5  # edits, in the search for the fewest
 _WORDS_BETWEEN_SPLITS = 6
-_GRADES_FOR_AN_EDIT = 3.0  # a fall of this many grades is worth as much again as a helpful edit
+_GRADES_FOR_AN_EDIT = 1.5  # a fall of this many grades is worth as much again as a helpful edit
 _MOST_GRADES = 8.0
 _RISKY = "may be ungrammatical or change the meaning"
 

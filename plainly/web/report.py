@@ -10,6 +10,7 @@ from plainly.documents import Document
 from plainly.documents.passage import Passage
 from plainly.editing.editor import Draft
 from plainly.editing.placing import changes_of, in_document
+from plainly.editing.triage import is_hard
 from plainly.result import Edit, Sentence
 from plainly.web import pages
 from plainly_core.english.changes import splice
@@ -108,7 +109,7 @@ def page_sentence(draft: Draft, passage: Passage | None = None) -> dict[str, Any
         "source": sentence.source,
         "counts": reading_counts([draft.sentence.source]),
         "syllables": {word: syllables(word) for text in texts for word in words(text.lower())},
-        "hard": sentence.hard,
+        "hard": sentence.hard or (bool(choices) and is_hard(draft.sentence.text)),
         "choices": [[{**asdict(e), "runs": pages.runs(e.before, e.after)} for e in options] for options in choices],
     }
 

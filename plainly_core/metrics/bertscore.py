@@ -1,9 +1,7 @@
 """BERTScore (Zhang et al. 2020), with no weighting by rarity and no rescaling."""
 
 from collections.abc import Sequence
-
-import torch
-from torch import Tensor
+from typing import Any
 
 from plainly_core.running.hub import load_pretrained
 
@@ -17,13 +15,15 @@ class BertScore:
         model.encoder.layer = model.encoder.layer[:_LAYERS]
         self._model = model.to(device)
 
-    def _vectors(self, texts: Sequence[str]) -> list[Tensor]:
+    def _vectors(self, texts: Sequence[str]) -> list[Any]:
+        import torch
+
         stripped = [text.strip() for text in texts]
         batch = self._tokenizer(stripped, padding=True, truncation=True, max_length=512, return_tensors="pt")
-        states = torch.nn.functional.normalize(self._model(**batch.to(self._model.device)).last_hidden_state, dim=2)
+        with torch.inference_mode():
+            states = torch.nn.functional.normalize(self._model(**batch.to(self._model.device)).last_hidden_state, dim=2)
         return [row[:length] for row, length in zip(states, batch.attention_mask.sum(dim=1).tolist(), strict=True)]
 
-    @torch.inference_mode()
     def __call__(self, output: str, references: Sequence[str]) -> tuple[float, float, float]:
         """Precision, recall and F1, each the best over the references."""
         filled = [reference for reference in references if reference.strip()]

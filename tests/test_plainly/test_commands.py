@@ -86,4 +86,4 @@ def test_every_command_prints_its_help(program, capsys):
         assert text.startswith(" ".join(["usage:", program, *words]))
         assert "%%" not in text
         waiting += [[*words, name] for name in re.findall(r"^    ([a-z-]+)", text, re.MULTILINE)]
-    assert len(seen) == {"plainly": 17, "plainly-rerank": 4}[program]
+    assert len(seen) == {"plainly": 20, "plainly-rerank": 4}[program]

@@ -1,7 +1,7 @@
 // What `verify` found: a summary, and each pair of sentences that has a finding.
 function pairElements(pairs) {
   const count = name => pairs.filter(pair => pair[name].length).length;
-  const summary = `Of ${pairs.length} pairs of sentences, ${count("changed")} change or invent something, and ${count("omitted")} leave something out.`;
+  const summary = `Pairs of sentences: ${pairs.length}. With something changed or invented: ${count("changed")}. With something left out: ${count("omitted")}.`;
   const side = (name, text, line) => element("div", {}, element("p", {className: "note"}, line ? `${name}, line ${line}` : name), element("p", {}, text || "(nothing)"));
   const panels = pairs.filter(pair => pair.changed.length || pair.omitted.length).map(pair =>
     element("div", {className: "panel pair"}, side("Original", pair.original, pair.original_line), side("Rewrite", pair.rewrite, pair.rewrite_line),

@@ -1,7 +1,7 @@
 // A sentence has `choices`, each a list of edits of which at most one is made. `picks` holds the index of that one, or
 // REJECTED; a choice with no pick is still only suggested, and counts as its first edit. `typed` overrides them all.
 const REJECTED = -1;
-const RISKY = 0.03;
+const RISKY = 0.04;
 
 // Offsets count characters, as Python does.
 const cut = (text, start, end) => /[\ud800-\udfff]/.test(text) ? [...text].slice(start, end).join("") : text.slice(start, end);

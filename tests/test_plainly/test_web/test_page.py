@@ -47,7 +47,7 @@ def test_a_word_file_holds_exactly_the_choices_after_a_reload_and_a_restart(serv
     page.keyboard.press("r")
     page.keyboard.press("u")
     grade = page.inner_text("#grade")
-    page.click(".sentence.hard", position={"x": 5, "y": 10})
+    page.click(".sentence.hard:has-text('Concomitant')", position={"x": 5, "y": 10})
     page.keyboard.press("t")
     page.fill("#typed", TYPED)
     check_accessible(page)
