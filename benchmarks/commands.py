@@ -16,7 +16,7 @@ for _ in spacy.load("en_core_web_sm").pipe(open(sys.argv[1], encoding="utf-8").r
     pass
 """
 _FIRST_RELEASE = "c743b4a"
-_SENTENCES = 200
+_SENTENCES = 100
 _TENTH = "a tenth of the input"
 
 

@@ -62,5 +62,7 @@ def _verify(args: argparse.Namespace) -> int:
         write_lines(args.output, (printable(line) for pair in pairs for line in _as_text(pair, args)))
     changed = sum(bool(pair.changed) for pair in pairs)
     omitting = sum(bool(pair.omitted) for pair in pairs)
-    logger.info("pairs: %d; with something changed or invented: %d; with something left out: %d", len(pairs), changed, omitting)
+    logger.info(
+        "pairs: %d; with something changed or invented: %d; with something left out: %d", len(pairs), changed, omitting
+    )
     return int(changed > 0)

@@ -101,7 +101,9 @@ def _page(engine: Engine) -> APIRouter:
         passages = []
         for passage, places in with_places(document.passages()):
             unedited = (page_sentence(Draft(describe(place.source, place.span))) for place in places)
-            sentences = [{**own, "hard": False, "place": asdict(place)} for own, place in zip(unedited, places, strict=True)]
+            sentences = [
+                {**own, "hard": False, "place": asdict(place)} for own, place in zip(unedited, places, strict=True)
+            ]
             passages.append({"role": passage.role, "text": passage.text, "sentences": sentences})
         return JSONResponse({"format": document.format, "passages": passages})
 

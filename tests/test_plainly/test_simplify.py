@@ -10,7 +10,9 @@ from plainly import PlainlyError, Simplifier
 from plainly_core.english.sentences import split_sentences
 from support import needs, page_data, shell
 
-HARD = "The enormous building, which had remained vacant for years, was subsequently sold to a private investor."
+HARD = (
+    "The building was subsequently purchased by an investor, and it will require additional repairs prior to opening."
+)
 DOCUMENT = f"""# {HARD}
 
 Thank you. Additional information, which is updated
@@ -26,7 +28,7 @@ frequently, is available at https://example.org/a_b today.
 
 @pytest.fixture(scope="module", params=["neural", pytest.param("tree", marks=needs("en_core_web_sm", "lemminflect"))])
 def simplifier(request):
-    return Simplifier(nbest=3, engine=request.param)
+    return Simplifier(nbest=3, engine=request.param, level="strong" if request.param == "tree" else "medium")
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
@@ -46,10 +48,10 @@ def test_structure_survives_and_offsets_are_true(simplifier, end):
 
 
 def test_curly_quotes_and_emoji_survive(simplifier):
-    text = simplifier.simplify("The company’s enormous building wasn’t subsequently sold 🎉.").text
+    text = simplifier.simplify("The company’s building wasn’t subsequently sold 🎉.").text
     assert "wasn’t" in text
     assert "🎉" in text
-    assert "enormous" not in text
+    assert "subsequently" not in text
 
 
 def test_the_default_splits_a_sentence_and_keeps_its_facts():
@@ -114,10 +116,11 @@ def test_a_target_grade_gets_only_the_edits_that_it_needs():
 
 
 def test_keep_and_glossary():
-    simplifier = Simplifier(level="strong", keep=["enormous"], glossary={"investor": "owner", "private": "private"})
+    simplifier = Simplifier(
+        level="strong", keep=["subsequently"], glossary={"investor": "buyer", "additional": "additional"}
+    )
     text = simplifier.simplify(HARD).text
-    assert "enormous" in text
-    assert "a private owner" in text
+    assert all(words in text for words in ("subsequently", "a buyer", "additional", "before"))
 
 
 @pytest.mark.parametrize("options", [[], ["--format", "jsonl"], ["--nbest", 3]])
@@ -127,7 +130,7 @@ def test_lines_stay_aligned(write, plainly_cli, options):
     if "jsonl" in options:
         lines = [json.loads(line)["text"] for line in lines]
     assert lines[1:] == ["", "日本語の文です。", "# Hello\u2028there"]
-    assert "enormous" not in lines[0]
+    assert "subsequently" not in lines[0]
     assert ("\t" in lines[0]) == ("--nbest" in options)
 
 
@@ -135,7 +138,7 @@ def test_the_output_may_be_the_input(write, plainly_cli):
     path = write("in", ["Thank you.", "", HARD])
     plainly_cli("simplify", "-i", path, "-o", path)
     assert path.read_text().startswith("Thank you.\n\nThe ")
-    assert "enormous" not in path.read_text()
+    assert "subsequently" not in path.read_text()
 
 
 def test_a_pipe():

@@ -115,9 +115,11 @@ def made_plural(source: str, text: str) -> list[str]:
     """What the source has one of and the text has any number of. "One" alone is too often a pronoun to count."""
     source, text = source.lower(), text.lower()
     things = filter(is_content_word, _ONE_THING.findall(source))
-    return [
-        thing for thing in things if f"one {thing}" not in text and text.count(f"{thing}s") > source.count(f"{thing}s")
-    ]
+
+    def plurals(thing: str, within: str) -> int:
+        return len(re.findall(rf"\b{re.escape(thing)}e?s\b", within))
+
+    return [thing for thing in things if f"one {thing}" not in text and plurals(thing, text) > plurals(thing, source)]
 
 
 def date_words(text: str) -> set[str]:

@@ -1,6 +1,7 @@
 """The parts of a sentence's path that need no model."""
 
 import random
+from dataclasses import astuple
 from itertools import combinations
 
 import pytest
@@ -13,6 +14,7 @@ from plainly.documents.places import places_of
 from plainly.editing.consistency import Wordings
 from plainly.editing.editor import Draft
 from plainly.editing.glossary import Terms
+from plainly.editing.judge import TrackRecord, key_of
 from plainly.editing.levels import LEVELS, Level
 from plainly.editing.proposal import Proposal
 from plainly.editing.protected import protected_spans, touched
@@ -21,6 +23,7 @@ from plainly.editing.view import View
 from plainly.result import describe
 from plainly_core.english.changes import Change, find_changes, splice
 from plainly_core.english.sentences import quotations
+from rerank.guards.critic import Verdict
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -146,3 +149,17 @@ def test_a_defined_term_stays_in_later_sentences():
         ("Dwellings are let.", "Dwellings", "Homes"),
     ]
     assert settle(rows)[1] == "Dwellings are let."
+
+
+def test_a_track_record_moves_the_risk_of_its_own_edit_alone(tmp_path):
+    sentence = "They Obtain and modify it."
+    known, other = (
+        Proposal(find_changes(sentence, sentence.replace(*swap)), "test")
+        for swap in [("Obtain", "Get"), ("modify", "fix")]
+    )
+    weights = {"wrong": [1, 1, 0, 0, 0], "simpler": [1, 0, 0, 0, 0]}
+    TrackRecord({key_of("obtain", (Change(0, 6, "get"),)): [40, 0, 0, 0]}, weights).save(tmp_path / "record")
+    record = TrackRecord.load(tmp_path / "record")
+    verdict = Verdict(wrong=0.5, omits=0.1, simpler=0.8)
+    assert astuple(record.revise(sentence, known, verdict)) == pytest.approx((0.7 / 42, 0.1, 0.8))
+    assert record.revise(sentence, other, verdict).wrong == pytest.approx(0.35)
