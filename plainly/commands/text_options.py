@@ -45,6 +45,8 @@ _NOT_WRITTEN = (
     ".gz",
     ".zip",
 )
+# What a file may hold, by the format that its name promises. Word can be written as Markdown, and lines are rows.
+_FITTING = {"docx": ("docx",), "html": ("html",), "csv": ("csv", "text"), "markdown": ("markdown", "text", "docx")}
 _LONG_WORK = 20  # sentences
 
 
@@ -76,7 +78,7 @@ def check_output_name(args: argparse.Namespace, *, written: str) -> None:
     """`written` is the format that the output will be in."""
     suffix = Path(args.output).suffix.lower()
     named = SUFFIXES.get(suffix)
-    if suffix in _NOT_WRITTEN or (named in ("docx", "html") and named != written):
+    if suffix in _NOT_WRITTEN or (named in _FITTING and written not in _FITTING[named]):
         cause = (
             f"a {suffix} file cannot be written from this input and these options; give the output the input's format"
         )

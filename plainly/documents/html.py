@@ -17,9 +17,12 @@ def _names(names: str) -> frozenset[str]:
 
 
 _VOID = _names("area base br col embed hr img input link meta param source track wbr")
-_UNSEEN = _names("script style title template textarea select svg pre xmp listing iframe object del s strike rt")
+_UNSEEN = _names("script style title template textarea select svg pre xmp listing iframe object")
+_UNSEEN |= _names("del s strike rt annotation")
 _FIXED = _names("code kbd samp var tt q cite abbr acronym dfn time data sub sup math")
-_INLINE = _FIXED | _names("a b i u em strong span small big mark ins del s strike font bdi bdo img wbr ruby rt svg")
+_FIXED |= _names("mi mo mn ms mtext mrow msup msub msubsup mfrac msqrt mroot mover munder mstyle mspace semantics")
+_INLINE = _FIXED | _names("a b i u em strong span small big mark ins del s strike font bdi bdo img wbr")
+_INLINE |= _names("ruby rt svg annotation")
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(_names("h1 h2 h3 h4 h5 h6 th legend summary"), "heading"),
     **dict.fromkeys(_names("blockquote nav button address"), "kept"),

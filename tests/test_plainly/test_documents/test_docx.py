@@ -149,7 +149,7 @@ def test_what_is_no_document(make, message):
 
 def test_an_output_that_is_not_what_its_name_says_is_refused(write, simplify, tmp_path):
     word, text = write("a.docx", word_file(BODY)), write("a.md", ["A levy."])
-    for options in ([text, "b.docx"], [text, "b.html"], [word, "b.docx", "--format", "jsonl"]):
+    for options in ([text, "b.docx"], [text, "b.html"], [word, "b.csv"], [word, "b.docx", "--format", "jsonl"]):
         assert (
             "cannot be written" in simplify("-i", options[0], "-o", tmp_path / options[1], *options[2:], status=2).err
         )
