@@ -4,7 +4,7 @@ import math
 from statistics import fmean
 from typing import NamedTuple
 
-from plainly_core.english.lexicon import content_stems, is_content_word, zipf
+from plainly_core.english.lexicon import is_content_word, zipf
 from plainly_core.english.sentences import split_sentences
 from plainly_core.english.tokens import tokens, words
 
@@ -14,11 +14,11 @@ class Features(NamedTuple):
     shorter_sentences: float
     commoner_words: float
     rewriting: float
-    lost_content: float
 
 
-# By recipes/adapter/fit_meaning.py, on people's ratings of simplicity in SimpEval 2022
-_WEIGHTS = Features(constant=0.0, shorter_sentences=1.0, commoner_words=1.0, rewriting=1.0, lost_content=-1.0)
+# By recipes/adapter/fit_meaning.py, on people's ratings of simplicity in SimpEval 2022. They also favour
+# lost content, which is left out here on purpose.
+_WEIGHTS = Features(constant=0.0, shorter_sentences=1.0, commoner_words=1.0, rewriting=1.0)
 _COMMON = 5.0  # on the Zipf scale
 
 
@@ -36,13 +36,11 @@ def _rarity(text: str) -> float:
 def features(source: str, text: str) -> Features:
     from rapidfuzz.distance import Levenshtein
 
-    old, new = content_stems(source), content_stems(text)
     return Features(
         constant=1.0,
         shorter_sentences=math.log(_sentence_length(source) / _sentence_length(text)),
         commoner_words=_rarity(source) - _rarity(text),
         rewriting=min(Levenshtein.normalized_distance(tokens(source.lower()), tokens(text.lower())), 0.5),
-        lost_content=(max(len(old) - len(new), 0) / max(len(old), 1)) ** 2,
     )
 
 

@@ -66,7 +66,7 @@ def _weigh(sentence: str, proposal: Proposal, verdict: "Verdict", level: Level) 
     fall = min(grade_level([sentence]) - grade_level([apply(sentence, [proposal])]), _MOST_GRADES)
     gain = verdict.simpler * (1 + max(fall, 0.0) / _GRADES_FOR_AN_EDIT)
     risk = verdict.risk(may_drop=level.may_drop)
-    worthwhile = risk <= level.limit and gain > level.price * risk
+    worthwhile = risk <= min(level.limit, level.limit_for_one) and gain > level.price * risk
     return Judged(proposal, risk, gain, () if worthwhile else (_RISKY,))
 
 
