@@ -18,7 +18,7 @@ class Features(NamedTuple):
 
 # By recipes/adapter/fit_meaning.py, on people's ratings of simplicity in SimpEval 2022. They also favour
 # lost content, which is left out here on purpose.
-_WEIGHTS = Features(constant=0.0, shorter_sentences=1.0, commoner_words=1.0, rewriting=1.0)
+_WEIGHTS = Features(constant=-1.95, shorter_sentences=0.5, commoner_words=0.39, rewriting=3.95)
 _COMMON = 5.0  # on the Zipf scale
 
 

@@ -24,13 +24,13 @@ _SURE = 0.99
 
 class Evidence(NamedTuple):
     constant: float
-    critic: float  # log-odds, as is the next
+    critic: float  # log-odds
     not_entailed: float
     rules: float  # 1 if any objects
 
 
-_CHANGED = Evidence(constant=0.0, critic=0.7, not_entailed=0.3, rules=0.5)
-_OMITTED = Evidence(constant=0.0, critic=0.7, not_entailed=0.3, rules=0.5)
+_CHANGED = Evidence(constant=-1.67, critic=0.47, not_entailed=1.18, rules=0.32)
+_OMITTED = Evidence(constant=-4.32, critic=0.48, not_entailed=1.77, rules=0.28)
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,11 @@ class Comparison:
 def _odds(probability: float) -> float:
     bounded = min(max(probability, 1e-5), 1 - 1e-5)
     return bounded / (1 - bounded)
+
+
+def _doubt(entailed: float) -> float:
+    """The model gives nearly every sound rewrite log-odds of about 6, so a small fall from there says most."""
+    return math.asinh(2 * (6 - math.log(_odds(entailed))))
 
 
 def _probability(weights: Evidence, evidence: Evidence) -> float:
@@ -61,8 +66,8 @@ def gather(source: str, text: str, models: "Models") -> tuple[Evidence, Evidence
     omits = sum(_odds(verdict.omits) for verdict in verdicts)
     doubtful = [change for odds, change in sorted(zip(wrong, changes, strict=True))[::-1] if 3 * odds >= max(wrong)]
     return (
-        Evidence(1.0, math.log(sum(wrong)), -math.log(_odds(forward)), float(bool(altered))),
-        Evidence(1.0, math.log(omits), -math.log(_odds(reverse)), float(bool(dropped))),
+        Evidence(1.0, math.log(sum(wrong)), _doubt(forward), float(bool(altered))),
+        Evidence(1.0, math.log(omits), _doubt(reverse), float(bool(dropped))),
         sorted(doubtful[:_MOST_SHOWN]),
     )
 
