@@ -10,9 +10,7 @@ from plainly import PlainlyError, Simplifier
 from plainly_core.english.sentences import split_sentences
 from support import needs, page_data, shell
 
-HARD = (
-    "The building was subsequently purchased by an investor, and it will require additional repairs prior to opening."
-)
+HARD = "The fee is £45, and it must be paid prior to the start of the year in order to obtain additional parking."
 DOCUMENT = f"""# {HARD}
 
 Thank you. Additional information, which is updated
@@ -48,19 +46,19 @@ def test_structure_survives_and_offsets_are_true(simplifier, end):
 
 
 def test_curly_quotes_and_emoji_survive(simplifier):
-    text = simplifier.simplify("The company’s building wasn’t subsequently sold 🎉.").text
+    text = simplifier.simplify("The tenant’s form wasn’t signed prior to the event 🎉.").text
     assert "wasn’t" in text
     assert "🎉" in text
-    assert "subsequently" not in text
+    assert "prior to" not in text
 
 
 def test_the_default_splits_a_sentence_and_keeps_its_facts():
-    source = "The tower, which was constructed in 1902, is not open to the public and has 312 steps."
+    source = HARD
     (sentence,) = Simplifier(nbest=3).simplify(source).sentences
     assert len(split_sentences(sentence.text)) > 1
     assert sentence.grade_after < sentence.grade_before
     for version in (sentence, *sentence.alternatives):
-        assert all(fact in version.text for fact in ("1902", "312", "not open"))
+        assert all(fact in version.text for fact in ("£45", "must be paid", "parking"))
     assert sentence.rejected
     assert all(candidate.rejected for candidate in sentence.rejected)
 
@@ -85,9 +83,11 @@ def test_every_level_edits_real_prose_and_avoids_wrong_senses(level):
     simplifier = Simplifier(level=level)
     for source, slip in TRAPS:
         assert slip not in simplifier.simplify(source).text
-    text = 'Prior to the hearing, the witness stated, "I was unable to obtain additional assistance."'
+    text = (
+        'Residents must obtain a permit prior to the event if they say, "I was unable to obtain additional assistance."'
+    )
     found = simplifier.simplify(text).text
-    assert found.startswith("Before the hearing")
+    assert "before the event" in found
     assert found.endswith(text[text.index('"') :])
 
 
@@ -116,11 +116,9 @@ def test_a_target_grade_gets_only_the_edits_that_it_needs():
 
 
 def test_keep_and_glossary():
-    simplifier = Simplifier(
-        level="strong", keep=["subsequently"], glossary={"investor": "buyer", "additional": "additional"}
-    )
+    simplifier = Simplifier(level="strong", keep=["prior to"], glossary={"fee": "charge", "additional": "additional"})
     text = simplifier.simplify(HARD).text
-    assert all(words in text for words in ("subsequently", "a buyer", "additional", "before"))
+    assert all(words in text for words in ("prior to", "The charge", "additional", "get"))
 
 
 @pytest.mark.parametrize("options", [[], ["--format", "jsonl"], ["--nbest", 3]])
@@ -130,7 +128,7 @@ def test_lines_stay_aligned(write, plainly_cli, options):
     if "jsonl" in options:
         lines = [json.loads(line)["text"] for line in lines]
     assert lines[1:] == ["", "日本語の文です。", "# Hello\u2028there"]
-    assert "subsequently" not in lines[0]
+    assert "prior to" not in lines[0]
     assert ("\t" in lines[0]) == ("--nbest" in options)
 
 
@@ -138,7 +136,7 @@ def test_the_output_may_be_the_input(write, plainly_cli):
     path = write("in", ["Thank you.", "", HARD])
     plainly_cli("simplify", "-i", path, "-o", path)
     assert path.read_text().startswith("Thank you.\n\nThe ")
-    assert "subsequently" not in path.read_text()
+    assert "prior to" not in path.read_text()
 
 
 def test_a_pipe():

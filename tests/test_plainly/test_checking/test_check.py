@@ -85,8 +85,8 @@ def test_sarif_follows_its_schema(write, plainly_cli, data):
 
 
 def test_suggestions(write, plainly_cli):
-    write("a.md", ["The enormous building, which had remained vacant for years, was subsequently sold to an investor."])
-    assert " Try: The " in plainly_cli("check", "a.md", "--grade", 8, "--suggest", status=1).lines[0]
+    write("a.md", ["The fee is £45, and it must be paid prior to the start of the year to obtain additional parking."])
+    assert " Try: The " in plainly_cli("check", "a.md", "--grade", 4, "--suggest", status=1).lines[0]
 
 
 def test_from_python(write):

@@ -8,8 +8,8 @@ import pytest
 
 from plainly.proposers.llm import KEY_VARIABLE, rewrite_in
 
-SOURCE = "Residents must purchase a permit for $5 prior to the event."
-SOUND = "Residents must buy a permit for $5 before the event."
+SOURCE = "Residents must obtain a permit for $5 prior to the event."
+SOUND = "Residents must get a permit for $5 before the event."
 
 
 def answer(text, finish="stop"):

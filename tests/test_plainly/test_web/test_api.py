@@ -6,7 +6,7 @@ import urllib3
 
 from plainly import Simplifier
 
-HARD = "The enormous building, which had remained vacant for {} years, was subsequently sold to a private investor."
+HARD = "The fee is £{}, and it must be paid prior to the start of the year in order to obtain additional parking."
 
 
 def post(server, path, body, **headers):
