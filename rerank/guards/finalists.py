@@ -6,6 +6,7 @@ from dataclasses import replace
 from plainly_core.english.changes import find_changes
 from plainly_core.english.tokens import plain_typography
 from plainly_core.records import Candidate
+from rerank.guards.asides import without_dropped_asides
 from rerank.guards.entailment import check_entailment
 from rerank.models import Models
 
@@ -40,7 +41,8 @@ def check_finalists(
         if veto and candidate.text != source and (reasons := tuple(veto(source, candidate.text))):
             return replace(candidate, rejected=reasons)
         checked = check_entailment(source, candidate, models.entailment, level, coverage)
-        return checked if checked.rejected else _criticise(source, checked, models, level)
+        core = source if coverage is None else without_dropped_asides(source, candidate.text)
+        return checked if checked.rejected else _criticise(core, checked, models, level)
 
     passed: list[Candidate] = []
     failed: list[Candidate] = []

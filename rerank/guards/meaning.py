@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 LIKELY = 0.5
 _MOST_SHOWN = 3
 _SURE = 0.99
+_DOUBT_AFTER_A_CHANGE = 2.0
 
 
 class Evidence(NamedTuple):
@@ -111,6 +112,8 @@ def compare(source: str, text: str, models: "Models") -> Comparison:
     of_change, of_omission, doubtful = gather(source, text, models)
     exact = exact_violations(source, text)
     risk = max(_probability(_CHANGED, of_change), _SURE if exact else 0.0)
+    if risk > LIKELY:  # a change alone stops the rewrite from entailing its source
+        of_omission = of_omission._replace(not_entailed=min(of_omission.not_entailed, _DOUBT_AFTER_A_CHANGE))
     omission = _probability(_OMITTED, of_omission)
     changed = exact or [_described(source, text, change) for change in doubtful]
     omitted = _left_out(source, text) if omission > LIKELY else ()

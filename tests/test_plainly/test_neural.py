@@ -128,7 +128,7 @@ def test_departures_have_true_scores_and_the_penalty_spreads_them(bundled):
         assert branch.tokens[0] != source[branch.start]
         rows, columns = read_one_by_one(bundled, source, None, [*source[: branch.start], *branch.tokens[:-1]])
         steps = zip(rows[branch.start :], branch.tokens, strict=True)
-        assert branch.score == pytest.approx(sum(row[columns.index(token)] for row, token in steps), abs=1e-3)
+        assert branch.score == pytest.approx(sum(row[columns.index(token)].item() for row, token in steps), abs=1e-3)
 
 
 def test_close_rewrites_are_mostly_shown_with_no_request(parts):

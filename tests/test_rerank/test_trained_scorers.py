@@ -54,14 +54,13 @@ def test_paragraph_vectors_are_stored_whole_and_ignore_their_neighbours(tmp_path
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2]
 
 
-def test_inference_agrees_with_gensim_as_well_as_gensim_does_with_itself(data):
+def test_inference_agrees_with_gensim_which_skips_frequent_words(data):
     sentences = read_lines(data / "asset" / "asset.valid.orig")
     model = train_doc2vec(sentences, epochs=60)
-    first, second = (
-        unit(np.array([model.infer_vector(tokens(text.lower()), alpha=0.05, epochs=30) for text in sentences[:50]]))
-        for _ in range(2)
+    theirs = unit(
+        np.array([model.infer_vector(tokens(text.lower()), alpha=0.05, epochs=30) for text in sentences[:50]])
     )
-    assert (ParagraphVectors.from_gensim(model).encode(sentences[:50]) * first).sum() >= (second * first).sum()
+    assert (ParagraphVectors.from_gensim(model).encode(sentences[:50]) * theirs).sum(axis=1).mean() > 0.95
 
 
 def test_every_process_gives_the_same_output(models, nbest):

@@ -24,7 +24,7 @@ def test_eight_clients_at_once_get_what_the_library_gives(server):
 
 def test_a_long_document_does_not_hold_up_a_short_request(server):
     with ThreadPoolExecutor(1) as pool:
-        long = pool.submit(post, server, "simplify", {"text": " ".join(map(HARD.format, range(40)))})
+        long = pool.submit(post, server, "simplify", {"text": " ".join(map(HARD.format, range(24)))})
         for _ in range(2):
             assert post(server, "simplify", {"text": HARD.format(2)}).status == 200
         assert not long.done()

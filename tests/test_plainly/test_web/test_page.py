@@ -9,7 +9,7 @@ from support import NODE_MODULES, needs_tools
 pytestmark = needs_tools("chromium", "axe-core")
 
 FIRST = "Residents are required to obtain a permit prior to the event."
-SECOND = "Concomitant anticoagulant therapy potentiates gastrointestinal haemorrhage in geriatric populations."
+SECOND = "Concomitant use of anticoagulants potentiates the incidence of gastrointestinal haemorrhage."
 TYPED = "Blood thinners <b>raise</b> the risk."
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 

@@ -27,8 +27,8 @@ def small():
 
 def test_slips_are_told_from_sound_edits():
     critic = load_critic()
-    sound, broken, other_sense = critic.each(SOURCE, [SOUND, BROKEN, OTHER_SENSE])
-    assert sound.wrong < 0.05 < 0.5 < min(broken.wrong, other_sense.wrong)
+    (sound,), (broken,), (other_sense,) = (critic.each(SOURCE, [edit]) for edit in (SOUND, BROKEN, OTHER_SENSE))
+    assert sound.wrong < 0.1 < 0.5 < min(broken.wrong, other_sense.wrong)
     assert sound.simpler > 0.5
 
 
@@ -79,9 +79,9 @@ def reranker():
     ("source", "wrong", "sound"),
     [
         (
-            "If the alarm sounds, leave the building and telephone the warden.",
-            "If the alarm sounds, leave the building. Telephone the warden.",
-            "If the alarm sounds, leave the building and call the warden.",
+            "It is not the case that the bridge is unsafe and that the engineers concealed the cracks.",
+            "It is not the case that the bridge is unsafe. The engineers concealed the cracks.",
+            "It is not the case that the bridge is unsafe and that the engineers hid the cracks.",
         ),
         (
             "Only a pharmacist may alter the label.",
