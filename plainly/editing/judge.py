@@ -61,7 +61,7 @@ class TrackRecord:
         )
 
     def save(self, path: Path) -> None:
-        arrays = {
+        arrays: dict[str, np.ndarray] = {
             "keys": np.array(list(self.counts), np.uint32),
             "counts": np.array(list(self.counts.values()), np.uint16),
         }
