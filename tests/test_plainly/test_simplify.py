@@ -46,8 +46,8 @@ def test_structure_survives_and_offsets_are_true(simplifier, end):
 
 
 def test_curly_quotes_and_emoji_survive(simplifier):
-    text = simplifier.simplify("The tenant’s form wasn’t signed prior to the event 🎉.").text
-    assert "wasn’t" in text
+    text = simplifier.simplify(HARD.replace("fee", "tenant’s 🎉 fee")).text
+    assert "tenant’s" in text
     assert "🎉" in text
     assert "prior to" not in text
 

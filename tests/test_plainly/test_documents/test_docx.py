@@ -1,4 +1,6 @@
 import io
+import re
+import shutil
 import zipfile
 
 import pytest
@@ -164,7 +166,9 @@ def test_real_documents_from_three_programs(data, tmp_path):
         shell("soffice", profile, "--headless", "--convert-to", kind, "--outdir", tmp_path / folder, *files)
         return sorted((tmp_path / folder).iterdir())
 
-    documents = sorted((data / "documents").iterdir())
+    documents = sorted(shutil.copytree(data / "documents", tmp_path / "given", copy_function=shutil.copyfile).iterdir())
+    (page,) = (path for path in documents if path.suffix == ".html")
+    page.write_bytes(re.sub(rb"<(?:img|link)\b[^>]*>", b"", page.read_bytes()))  # the converters would fetch these
     for path in documents:
         shell("pandoc", path, "-o", tmp_path / f"{path.stem}.docx")
     from_pandoc = sorted(tmp_path.glob("*.docx"))

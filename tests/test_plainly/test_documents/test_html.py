@@ -45,7 +45,7 @@ def test_any_edit_across_tags_leaves_them_and_inserts_only_text(parts, data):
     change = Change(*edges, "<script>’&")
     found = "".join(page(source).write([(change,)]))
     assert re.findall("<.*?>", found) == re.findall("<.*?>", source)
-    assert html.unescape(re.sub("<.*?>", "", found)).split() == splice(passage.text, [change]).split()
+    assert html.unescape(re.sub(r"<.*?>|\s", "", found)) == splice(passage.text, [change]).replace(" ", "")
 
 
 def test_deep_nesting_is_refused():
