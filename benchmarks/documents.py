@@ -42,7 +42,7 @@ def _word_file(pages: int) -> bytes:
 def _read_and_write(data: bytes) -> None:
     """With two edits in every sentence."""
     document = WordDocument(data, "benchmark")
-    found = (places for _, places in with_places(document.passages()))
+    found = ([p for p in places if len(p.source) > 12] for _, places in with_places(document.passages()))
     list(
         document.write(tuple(Change(p.start + n, p.start + n + 3, "new") for p in own for n in (2, 9)) for own in found)
     )
