@@ -75,6 +75,8 @@ class Terms:
 
     def find(self, text: str) -> Iterator[tuple[str, re.Match[str]]]:
         """Each term that occurs, with its place, from left to right. They may overlap."""
+        if not self._lengths:
+            return
         found = list(_PIECE.finditer(text))
         pieces = [_key(piece[0]) for piece in found]
         for position, piece in enumerate(pieces):
@@ -98,6 +100,8 @@ class Glossary:
         self._terms = Terms(wording)
 
     def changes(self, text: str) -> Iterator[Change]:
+        if not self._wording:
+            return
         hidden = LITERAL.sub(lambda literal: "\0" * len(literal[0]), text)
         done = 0
         for term, match in self._terms.find(hidden):

@@ -1,6 +1,7 @@
 """Text that must be copied letter for letter: code, addresses, paths, flags, formulas and the targets of links."""
 
 import re
+from functools import lru_cache
 
 LITERAL = re.compile(
     r"`[^`]+`"
@@ -20,6 +21,7 @@ def literals(text: str) -> set[str]:
     return set(LITERAL.findall(text))
 
 
+@lru_cache(maxsize=64)  # several checks in turn ask about one sentence
 def without_literals(text: str) -> str:
     """So that the digits in an address are not read as a quantity, nor its parts as words."""
     return LITERAL.sub("_", text)
