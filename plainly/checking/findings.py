@@ -102,10 +102,9 @@ class Checker:
 
     def _terms(self, place: Place) -> Iterator[_Found]:
         source = place.source
-        unformatted = replace(place, seams=())
-        for start, end, after in filter(unformatted.allows, self._glossary.changes(source)):
+        for start, end, after in filter(place.leaves_fixed, self._glossary.changes(source)):
             yield _Found(start, end, "glossary", f'Write "{after}" for "{source[start:end]}".', after)
-        changes = list(filter(unformatted.allows, _plain_wording().changes(source)))
+        changes = list(filter(place.leaves_fixed, _plain_wording().changes(source)))
         protected = protected_spans(source, place.quotations, self._keep) if changes else []
         for change in changes:
             start, end, after = _without_article(source, change)

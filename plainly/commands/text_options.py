@@ -108,10 +108,15 @@ def _open(args: argparse.Namespace, stack: ExitStack) -> Document:
     return read_document(stack.enter_context(open_bytes(path)), path, reading, keeper)
 
 
+def _writes_document(args: argparse.Namespace) -> bool:
+    """Whether the output is the document itself, and not a report on it."""
+    return args.format == "text" and getattr(args, "nbest", None) in (None, 1)
+
+
 def _output(args: argparse.Namespace, document: Document, results: Iterable[list[Draft]]) -> Iterable[str | bytes]:
     if args.format == "html":
         return [report.as_html(document, results, Path(args.input or "").name)]
-    if args.format == "jsonl" or getattr(args, "nbest", None) not in (None, 1):
+    if not _writes_document(args):
         rows = report.as_jsonl if args.format == "jsonl" else report.with_alternatives
         pairs = zip(results, document.passages(), strict=True)
         return (rows(passage, [d.sentence for d in drafts], by_lines=args.lines) for drafts, passage in pairs)
@@ -137,8 +142,7 @@ def edit_document(
     @cache
     def document() -> Document:
         opened = _open(args, stack)
-        is_document = args.format == "text" and getattr(args, "nbest", None) in (None, 1)
-        check_output_name(args, written=opened.format if is_document else args.format)
+        check_output_name(args, written=opened.format if _writes_document(args) else args.format)
         return opened
 
     def read() -> Iterable[list[Place]]:

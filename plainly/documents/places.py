@@ -32,10 +32,12 @@ class Place:
     def span(self) -> tuple[int, int]:
         return self.start, self.start + len(self.source)
 
+    def leaves_fixed(self, change: Change) -> bool:
+        return not any(change.start < end and start < change.end for start, end in self.fixed)
+
     def allows(self, change: Change) -> bool:
         """Whether it leaves what is fixed, and stays within one format."""
-        spans = (*self.fixed, *((seam, seam) for seam in self.seams))
-        return not any(change.start < end and start < change.end for start, end in spans)
+        return self.leaves_fixed(change) and not any(change.start < seam < change.end for seam in self.seams)
 
 
 def _unbreakable(passage: Passage) -> str:

@@ -12,6 +12,7 @@ from plainly_core.english.changes import Change, Changes, splice
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>&$|~#+=-]|(?<=\d)[.)]")
 _OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)])|(?=[-+#>]))(.)")
+_JOINT = re.compile(r"(?:\r\n?|\n)[ \t>]*")  # a line's end, and the next one's margin
 _EMPHASIS = re.compile(r"[*_]")
 
 
@@ -36,7 +37,7 @@ def _wrapped(block: Block, passage: Passage, parts: Sequence[str]) -> str:
     start = passage.pieces[0].start - block.start
     old = block.text[start : passage.pieces[-1].end - block.start]
     new = "".join(parts)
-    joint = re.search(r"(?:\r\n?|\n)[ \t>]*", old)
+    joint = _JOINT.search(old)
     if not joint:
         return new
     margin = start - max(block.text.rfind("\n", 0, start), block.text.rfind("\r", 0, start)) - 1
@@ -46,7 +47,7 @@ def _wrapped(block: Block, passage: Passage, parts: Sequence[str]) -> str:
 
     if width(new) <= width(old):
         return new
-    flat = [re.sub(r" ?(?:\r\n?|\n)[ \t>]*", " ", part) for part in parts]
+    flat = [re.sub(" ?" + _JOINT.pattern, " ", part) for part in parts]
     prose = "".join(unbreakable(text) if p.fixed else text for p, text in zip(passage.pieces, flat, strict=True))
     return rewrap(prose, width=width(old), first_margin=margin, joint=joint[0])
 
@@ -59,7 +60,7 @@ def _ways_to_write(block: Block, passage: Passage, changes: Changes) -> Iterator
     yield Change(*span, "".join(parts))
     pairs = zip(passage.pieces, parts, strict=True)
     bare = "".join(part for piece, part in pairs if piece.text or not _EMPHASIS.fullmatch(part))
-    yield Change(*span, _OPENS_A_BLOCK.sub(r"\1\\\2", re.sub(r"(?:\r\n?|\n)[ \t>]*", " ", bare)))
+    yield Change(*span, _OPENS_A_BLOCK.sub(r"\1\\\2", _JOINT.sub(" ", bare)))
 
 
 def _reads_as_meant(block: Block, text: str, meant: Sequence[str]) -> bool:

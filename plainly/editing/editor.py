@@ -1,7 +1,7 @@
 """A sentence's path: glossary, protected spans, proposers, selection, and back to the user's own characters."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -54,8 +54,7 @@ class Editor:
 
     def _glossed(self, place: Place) -> list[Change]:
         """A glossary's term is replaced across formats, but never in code."""
-        unformatted = replace(place, seams=())
-        return [change for change in self._settings.glossary.changes(place.source) if unformatted.allows(change)]
+        return [change for change in self._settings.glossary.changes(place.source) if place.leaves_fixed(change)]
 
     def _protected(self, place: Place, view: View) -> list[Span]:
         return [

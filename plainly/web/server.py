@@ -118,8 +118,8 @@ def _page(engine: Engine) -> APIRouter:
         if _UNWRITABLE.search(request.text):
             raise PlainlyError("this wording holds a control character")
         for start, end in request.place.fixed:
-            only = replace(request.place, seams=(), fixed=((start, end),))
-            if not all(map(only.allows, word_changes(0, source, request.text))):
+            only = replace(request.place, fixed=((start, end),))
+            if not all(map(only.leaves_fixed, word_changes(0, source, request.text))):
                 held = f'"{source[start:end]}"' if source[start:end].strip() else "a tab or a line break"
                 raise PlainlyError(f"{held} is code, a field or a symbol, and can be changed only in the file itself")
         return JSONResponse(page_sentence(Draft(describe(request.text, (0, 0))))["syllables"])
